@@ -1,0 +1,84 @@
+//! Frees rows that hold themselves in a class.
+//!
+//! A row with a rare word gives that word a rate in its own class, while the rate elsewhere is zero.
+//! EM can then never move the row, even if the likelihood would rise once the rates followed it.
+//! Here each row is scored as if the rates did follow it.
+
+use super::design::Tables;
+use super::family::FLOOR;
+use super::model::Dataset;
+use crate::random::Random;
+use crate::simd::{Grid, ln_in_place};
+use rand::RngExt;
+use rand_distr::Gumbel;
+use std::f64::consts::E;
+
+/// A row is left alone if its own class stays this far ahead of every other.
+const SAFE_LEAD: f64 = 6.0;
+/// A row is left alone if less than this much of its posterior would move.
+const LEAST_MOVE: f64 = 0.15;
+
+/// The statistics after moving such rows. `noise` lets a row try a class that looks a little worse.
+pub fn reseat(data: &Dataset, parameters: &[f64], noise: f64, random: &mut Random) -> Tables {
+    let classes = data.classes_of(parameters);
+    let (densities, tallies) = (data.densities(parameters), data.tallies());
+    let totals = data.expect(parameters, data.all_shards(), false).sums;
+    // Scores must come from the rates that these totals give, or the ratios below would not cancel.
+    let mut fitted = parameters.to_vec();
+    data.maximise(&totals, &mut fitted);
+    let fitted = data.densities(&fitted);
+    let gumbel = Gumbel::new(0.0, 1.0).expect("the scale is positive");
+    let mut sums = data.design.empty_sums(classes);
+    let (mut counts, mut ratios) = (Vec::new(), Vec::new());
+    data.visit_posteriors(&densities, 0..data.patterns.rows.len(), |first, tile| {
+        let mut scores = Grid::zeros(tile.rows(), classes);
+        data.design.score(first, tile.rows(), &fitted.tables, fitted.scale, &mut scores);
+        for (at, &weight) in (0..tile.rows()).zip(&data.patterns.weights[first..]) {
+            let (shares, scores) = (tile.row_mut(at), scores.row_mut(at));
+            counts.clear();
+            ratios.clear();
+            data.design.sparse_row(first + at, |feature, count| {
+                if tallies[feature] {
+                    counts.push(count);
+                    let by_class = totals[feature * classes..].iter().zip(&*shares).zip(&totals);
+                    ratios.extend(by_class.map(|((total, share), size)| {
+                        tally_on_joining(total - share * count, weight * count)
+                            / total.max(FLOOR * size)
+                    }));
+                }
+            });
+            if counts.is_empty() || weight == 0.0 {
+                continue;
+            }
+            ln_in_place(&mut ratios);
+            for (count, logs) in counts.iter().zip(ratios.chunks_exact(classes)) {
+                scores.iter_mut().zip(logs).for_each(|(score, log)| *score += count * log);
+            }
+            if would_move(scores, shares, weight) {
+                scores
+                    .iter_mut()
+                    .for_each(|score| *score += noise * random.sample::<f64, _>(gumbel));
+                shares.fill(0.0);
+                shares[super::classify::modal(scores)] = weight;
+            }
+        }
+        data.design.accumulate(first, tile, &mut sums);
+    });
+    sums
+}
+
+/// The geometric mean of a class's tally as it grows from `others` by `own`, to within 1%. Scoring
+/// with it gives the change in the maximised likelihood.
+fn tally_on_joining(others: f64, own: f64) -> f64 {
+    let others = others.max(0.0);
+    others + own * (1.0 / E + (0.5 - 1.0 / E) * others / (others + 0.3 * own))
+}
+
+fn would_move(scores: &[f64], shares: &[f64], weight: f64) -> bool {
+    let best = scores.iter().fold(f64::MIN, |a, &b| b.max(a));
+    let odds = |score: &f64| if *score < best - SAFE_LEAD { 0.0 } else { libm::exp(score - best) };
+    let total: f64 = scores.iter().map(odds).sum();
+    let gains =
+        scores.iter().zip(shares).map(|(score, share)| odds(score) / total - share / weight);
+    gains.map(|gain| gain.max(0.0)).sum::<f64>() >= LEAST_MOVE
+}

@@ -1,0 +1,164 @@
+//! One start's way to its maximum.
+
+use super::ascent::Ascent;
+use super::model::{Collapse, Dataset};
+use super::{reseat::reseat, start};
+use crate::random::{self, Random};
+use rand::RngExt;
+use std::collections::VecDeque;
+use std::ops::Range;
+
+/// With this many shards, a random start first climbs on one of them alone.
+const SHARDS_FOR_A_TRIAL: usize = 4;
+const TRIAL: Stage = Stage::Climb { tolerance: 1e-5, most_passes: 200 };
+const ROUGH_CLIMB: Stage = Stage::Climb { tolerance: 1e-3, most_passes: 50 };
+/// Smoothing begins at this share of a class's rows, and fades until it is a tenth of a row.
+const FIRST_SMOOTHING: f64 = 0.05;
+const FADING: f64 = 0.7;
+const LAST_SMOOTHING: f64 = 0.1;
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    /// An independent random start.
+    Random { classes: usize },
+    /// A disturbed copy of a solution, to look for a better one near it.
+    Shaken(Vec<f64>),
+    /// These very parameters.
+    Given(Vec<f64>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// Converged means gaining less log-likelihood than this per row and pass.
+    pub tolerance: f64,
+    pub max_iterations: usize,
+    /// Whether to add the steps that help sparse counts out of the trap of zero rates.
+    pub sparse: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub parameters: Vec<f64>,
+    pub log_lik: f64,
+    /// Passes over all rows.
+    pub iterations: usize,
+    pub converged: bool,
+    pub collapse: Option<Collapse>,
+}
+
+enum Stage {
+    /// One EM step with this many copies of the average row in each class.
+    Smoothed {
+        average_rows: f64,
+    },
+    Reseat {
+        noise: f64,
+    },
+    Climb {
+        tolerance: f64,
+        most_passes: usize,
+    },
+}
+
+pub struct Run {
+    /// Each stage, with the shards that it reads.
+    plan: VecDeque<(Stage, Range<usize>)>,
+    parameters: Vec<f64>,
+    ascent: Option<Ascent>,
+    random: Random,
+    iterations: usize,
+    max_iterations: usize,
+}
+
+impl Run {
+    pub fn new(data: &Dataset, origin: Origin, seed: u32, stream: u32, effort: Effort) -> Self {
+        let mut random = random::stream(seed, stream);
+        let (mut plan, mut stages) = (VecDeque::new(), Vec::new());
+        let parameters = match origin {
+            Origin::Given(parameters) => parameters,
+            Origin::Shaken(from) if effort.sparse && random.random_bool(0.6) => {
+                stages.push(Stage::Reseat { noise: random.random_range(0.0..1.5) });
+                from
+            }
+            Origin::Shaken(from) => {
+                if effort.sparse {
+                    stages.extend([ROUGH_CLIMB, Stage::Reseat { noise: 0.0 }]);
+                }
+                start::shaken(data, from, &mut random)
+            }
+            Origin::Random { classes } => {
+                let shards = data.all_shards().len();
+                if shards >= SHARDS_FOR_A_TRIAL {
+                    let shard = stream as usize % shards;
+                    let trial = [TRIAL, Stage::Smoothed { average_rows: 1.0 }];
+                    plan.extend(trial.map(|stage| (stage, shard..shard + 1)));
+                }
+                if effort.sparse {
+                    stages.extend(fading(FIRST_SMOOTHING * data.total_weight() / classes as f64));
+                    stages.extend([ROUGH_CLIMB, Stage::Reseat { noise: 0.0 }]);
+                }
+                start::from_random_rows(data, classes, &mut random)
+            }
+        };
+        stages.push(Stage::Climb { tolerance: effort.tolerance, most_passes: usize::MAX });
+        plan.extend(stages.into_iter().map(|stage| (stage, data.all_shards())));
+        let max_iterations = effort.max_iterations;
+        Self { plan, parameters, ascent: None, random, iterations: 0, max_iterations }
+    }
+
+    /// One pass. Returns the outcome after the last.
+    pub fn advance(&mut self, data: &Dataset, spread: bool) -> Option<Outcome> {
+        // Under a low limit on iterations, keep half of them for the last climb.
+        if self.plan.len() > 1 && self.iterations >= self.max_iterations / 2 {
+            self.end_stage();
+            return None;
+        }
+        let (stage, shards) = self.plan.front_mut().expect("a finished run is not advanced");
+        self.iterations += usize::from(*shards == data.all_shards());
+        match stage {
+            Stage::Smoothed { average_rows } => {
+                let mut sums = data.expect(&self.parameters, shards.clone(), spread).sums;
+                data.smooth(&mut sums, *average_rows);
+                data.maximise(&sums, &mut self.parameters);
+            }
+            Stage::Reseat { noise } => {
+                let sums = reseat(data, &self.parameters, *noise, &mut self.random);
+                self.parameters =
+                    start::estimate(data, &sums, data.classes_of(&self.parameters), 1.0);
+            }
+            Stage::Climb { tolerance, most_passes } => {
+                let share = shards.len() as f64 / data.all_shards().len() as f64;
+                let least_gain = *tolerance * share * data.total_weight();
+                let ascent = self
+                    .ascent
+                    .get_or_insert_with(|| Ascent::new(self.parameters.clone(), least_gain));
+                let converged =
+                    ascent.advance(data, &data.expect(&ascent.candidate, shards.clone(), spread));
+                *most_passes -= 1;
+                if !converged && *most_passes > 0 && self.iterations < self.max_iterations {
+                    return None;
+                }
+                if self.plan.len() == 1 {
+                    let (parameters, log_lik) = self.ascent.take()?.finish();
+                    let (collapse, iterations) = (data.collapse(&parameters), self.iterations);
+                    return Some(Outcome { parameters, log_lik, iterations, converged, collapse });
+                }
+            }
+        }
+        self.end_stage();
+        None
+    }
+
+    fn end_stage(&mut self) {
+        if let Some(ascent) = self.ascent.take() {
+            self.parameters = ascent.finish().0;
+        }
+        self.plan.pop_front();
+    }
+}
+
+fn fading(first: f64) -> impl Iterator<Item = Stage> {
+    std::iter::successors(Some(first), |rows| Some(rows * FADING))
+        .take_while(|&rows| rows > LAST_SMOOTHING)
+        .map(|average_rows| Stage::Smoothed { average_rows })
+}

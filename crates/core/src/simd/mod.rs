@@ -1,0 +1,80 @@
+//! The only place with vector code. The instruction set is chosen at run time.
+//!
+//! Kernels put the classes of one row in the lanes of a vector, and work on a *quad* of four rows
+//! at once so that four chains of arithmetic overlap.
+
+/// Calls a kernel with the vector type that suits a [`Grid`] of this stride.
+macro_rules! by_stride {
+    ($stride:expr, $kernel:ident $(::<$($flag:tt),*>)? ($($argument:expr),*)) => {{
+        use fearless_simd::{Level, dispatch, f64x2, f64x4, f64x8};
+        dispatch!(Level::new(), simd => match $stride {
+            2 => $kernel::<_, f64x2<_> $($(, $flag)*)?>(simd, $($argument),*),
+            stride if stride % 8 == 0 => $kernel::<_, f64x8<_> $($(, $flag)*)?>(simd, $($argument),*),
+            _ => $kernel::<_, f64x4<_> $($(, $flag)*)?>(simd, $($argument),*),
+        })
+    }};
+}
+
+mod dense;
+mod elementwise;
+mod grid;
+mod lookups;
+mod posterior;
+mod sparse;
+
+pub use dense::Dense;
+pub use elementwise::{add_scaled, dot, ln_in_place, vectorised};
+pub use grid::Grid;
+pub use lookups::Lookups;
+pub use posterior::{add_column_sums, normalise};
+pub use sparse::Sparse;
+
+use fearless_simd::{Level, Simd, SimdFloat};
+
+/// Rows that a kernel handles together. Row counts are padded to a multiple of it.
+pub const QUAD: usize = 4;
+
+/// How a row's densities are held while they are combined.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Scale {
+    /// As they are. Needs no `exp`, but can underflow.
+    Product,
+    Log,
+}
+
+trait Vector<S: Simd>: SimdFloat<S, Element = f64> {
+    #[inline(always)]
+    fn read(simd: S, values: &[f64], at: usize) -> Self {
+        Self::from_slice(simd, &values[at..at + Self::LEN])
+    }
+
+    #[inline(always)]
+    fn write(self, values: &mut [f64], at: usize) {
+        self.store_slice(&mut values[at..at + Self::LEN]);
+    }
+
+    #[inline(always)]
+    fn read_quad(simd: S, quad: &[f64], stride: usize, lane: usize) -> [Self; QUAD] {
+        [
+            Self::read(simd, quad, lane),
+            Self::read(simd, quad, stride + lane),
+            Self::read(simd, quad, 2 * stride + lane),
+            Self::read(simd, quad, 3 * stride + lane),
+        ]
+    }
+
+    #[inline(always)]
+    fn write_quad(rows: [Self; QUAD], quad: &mut [f64], stride: usize, lane: usize) {
+        for (row, vector) in rows.into_iter().enumerate() {
+            vector.write(quad, row * stride + lane);
+        }
+    }
+}
+
+impl<S: Simd, V: SimdFloat<S, Element = f64>> Vector<S> for V {}
+
+/// The name of the instruction set in use.
+pub fn instruction_set() -> String {
+    let level = format!("{:?}", Level::new()).to_lowercase();
+    level.split('(').next().unwrap_or_default().to_owned()
+}

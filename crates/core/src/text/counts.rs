@@ -1,0 +1,33 @@
+/// A sparse document-term matrix. The words of a row ascend.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Counts {
+    /// Where each row's entries end.
+    pub ends: Vec<u32>,
+    pub words: Vec<u32>,
+    pub counts: Vec<u32>,
+}
+
+impl Counts {
+    pub fn rows(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = (usize, u32)> + Clone + '_ {
+        let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let span = start as usize..self.ends[row] as usize;
+        self.words[span.clone()]
+            .iter()
+            .zip(&self.counts[span])
+            .map(|(&word, &count)| (word as usize, count))
+    }
+
+    /// Adds a row with these tokens, which it sorts.
+    pub fn push_tokens(&mut self, tokens: &mut [u32]) {
+        tokens.sort_unstable();
+        for repeats in tokens.chunk_by(|a, b| a == b) {
+            self.words.push(repeats[0]);
+            self.counts.push(repeats.len() as u32);
+        }
+        self.ends.push(self.words.len() as u32);
+    }
+}

@@ -1,0 +1,127 @@
+use crate::handles::{self, Handle};
+use crate::{Failure, Reply, buffer::Buffer};
+use formats::{BadFile, csv::CsvReader, model_file, numbers};
+use latentkit_formats as formats;
+
+wire! {
+    /// UTF-8 strings in one buffer, with where each ends.
+    pub struct Strings {
+        bytes: Buffer<u8>,
+        ends: Buffer<u32>,
+    }
+
+    #[serde(untagged)]
+    pub enum Codes {
+        Narrow(Buffer<u8>),
+        Wide(Buffer<u32>),
+    }
+
+    pub struct CodedColumn {
+        name: String,
+        label: Option<String>,
+        values: Strings,
+        codes: Codes,
+    }
+
+    pub struct CsvOptions {
+        delimiter: Option<u8>,
+        encoding: Option<String>,
+    }
+
+    pub struct CsvChunk {
+        reader: Handle,
+        bytes: Buffer<u8>,
+    }
+
+    pub struct CsvTable {
+        columns: Vec<CodedColumn>,
+        header_line: u32,
+        lines: Buffer<u32>,
+        delimiter: u8,
+        encoding: String,
+    }
+
+    pub struct NumberTexts {
+        values: Strings,
+        decimal_comma: bool,
+    }
+
+    pub struct Tensor {
+        name: String,
+        shape: Vec<usize>,
+        values: Buffer<f64>,
+    }
+
+    pub struct ModelFile {
+        description: String,
+        tensors: Vec<Tensor>,
+    }
+}
+
+impl From<BadFile> for Failure {
+    fn from(BadFile { line, message }: BadFile) -> Self {
+        Self { message, line, bad_input: true }
+    }
+}
+
+impl From<Strings> for formats::Strings {
+    fn from(Strings { bytes, ends }: Strings) -> Self {
+        Self { bytes: bytes.into_vec(), ends: ends.into_vec() }
+    }
+}
+
+impl From<formats::Column> for CodedColumn {
+    fn from(formats::Column { name, label, values, codes }: formats::Column) -> Self {
+        let codes = match codes {
+            formats::Codes::Narrow(codes) => Codes::Narrow(codes.into()),
+            formats::Codes::Wide(codes) => Codes::Wide(codes.into()),
+        };
+        Self {
+            name,
+            label,
+            values: Strings { bytes: values.bytes.into(), ends: values.ends.into() },
+            codes,
+        }
+    }
+}
+
+pub fn open_csv(CsvOptions { delimiter, encoding }: CsvOptions) -> Reply<Handle> {
+    Ok(handles::hold(CsvReader::new(delimiter, encoding.as_deref())?))
+}
+
+pub fn feed_csv(CsvChunk { reader, bytes }: CsvChunk) -> Reply<()> {
+    Ok(handles::with(reader, |reader: &mut CsvReader| reader.feed(&bytes.into_vec()))??)
+}
+
+pub fn finish_csv(reader: Handle) -> Reply<CsvTable> {
+    let table = handles::with(reader, std::mem::take::<CsvReader>)?.finish()?;
+    Ok(CsvTable {
+        columns: table.columns.into_iter().map(Into::into).collect(),
+        header_line: table.header_line,
+        lines: table.lines.into(),
+        delimiter: table.delimiter,
+        encoding: table.encoding.into(),
+    })
+}
+
+pub fn parse_numbers(NumberTexts { values, decimal_comma }: NumberTexts) -> Reply<Buffer<f64>> {
+    let mark =
+        if decimal_comma { numbers::DecimalMark::Comma } else { numbers::DecimalMark::Point };
+    Ok(numbers::parse_all(&values.into(), mark).into())
+}
+
+pub fn write_model(ModelFile { description, tensors }: ModelFile) -> Reply<Buffer<u8>> {
+    let tensor = |Tensor { name, shape, values }| model_file::Tensor {
+        name,
+        shape,
+        values: values.into_vec(),
+    };
+    Ok(model_file::write(description, &Vec::from_iter(tensors.into_iter().map(tensor))).into())
+}
+
+pub fn read_model(bytes: Buffer<u8>) -> Reply<ModelFile> {
+    let (description, tensors) = model_file::read(&bytes.into_vec())?;
+    let tensor =
+        |model_file::Tensor { name, shape, values }| Tensor { name, shape, values: values.into() };
+    Ok(ModelFile { description, tensors: tensors.into_iter().map(tensor).collect() })
+}

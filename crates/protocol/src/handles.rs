@@ -1,0 +1,31 @@
+//! Large things stay on this side of the boundary, and JavaScript holds a number for each.
+
+use crate::{Failure, Reply};
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+
+pub type Handle = u32;
+
+thread_local! {
+    static HELD: RefCell<BTreeMap<Handle, Box<dyn Any>>> = const { RefCell::new(BTreeMap::new()) };
+    static LAST: Cell<Handle> = const { Cell::new(0) };
+}
+
+pub fn hold(value: impl Any) -> Handle {
+    LAST.set(LAST.get().wrapping_add(1));
+    HELD.with_borrow_mut(|held| held.insert(LAST.get(), Box::new(value)));
+    LAST.get()
+}
+
+pub fn with<T: Any, R>(handle: Handle, work: impl FnOnce(&mut T) -> R) -> Reply<R> {
+    HELD.with_borrow_mut(|held| {
+        held.get_mut(&handle).and_then(|value| value.downcast_mut()).map(work)
+    })
+    .ok_or_else(|| Failure::internal(format!("handle {handle} is gone or of another kind")))
+}
+
+pub fn dispose(handle: Handle) -> Reply<()> {
+    HELD.with_borrow_mut(|held| held.remove(&handle));
+    Ok(())
+}

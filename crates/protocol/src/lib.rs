@@ -1,0 +1,104 @@
+//! The one table of operations. Every back end exports [`call`] and nothing else.
+
+/// Declares types that cross the boundary as JSON, and that TypeScript gets declarations for.
+macro_rules! wire {
+    ($($item:item)*) => {$(
+        #[derive(serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+        #[serde(rename_all = "camelCase")]
+        $item
+    )*};
+}
+
+mod buffer;
+mod classes;
+mod files;
+mod handles;
+mod text;
+#[cfg(test)]
+mod typescript;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+macro_rules! operations {
+    ($($name:literal => $function:path,)*) => {
+        fn dispatch(operation: &str, input: &RawValue) -> Result<Box<RawValue>, Failure> {
+            match operation {
+                $($name => run($function, input),)*
+                _ => Err(Failure::internal(format!("unknown operation {operation}"))),
+            }
+        }
+
+        #[cfg(test)]
+        fn describe(declarations: &mut typescript::Declarations) {
+            $(declarations.operation($name, $function);)*
+        }
+    };
+}
+
+operations! {
+    "instructionSet" => instruction_set,
+    "dispose" => handles::dispose,
+    "csv.open" => files::open_csv,
+    "csv.feed" => files::feed_csv,
+    "csv.finish" => files::finish_csv,
+    "numbers.parse" => files::parse_numbers,
+    "model.write" => files::write_model,
+    "model.read" => files::read_model,
+    "corpus.open" => text::open_corpus,
+    "corpus.add" => text::add_documents,
+    "corpus.terms" => text::terms,
+    "corpus.counts" => text::counts,
+    "keywords" => text::keywords,
+    "classes.prepare" => classes::prepare,
+    "classes.start" => classes::start,
+    "classes.step" => classes::step,
+    "classes.classify" => classes::classify,
+    "classes.simulate" => classes::simulate,
+}
+
+wire! {
+    pub struct Failure {
+        message: String,
+        line: Option<u32>,
+        /// Whether the user's file is at fault, rather than this program.
+        bad_input: bool,
+    }
+}
+
+impl Failure {
+    fn internal(message: impl ToString) -> Self {
+        Self { message: message.to_string(), line: None, bad_input: false }
+    }
+}
+
+type Reply<T> = Result<T, Failure>;
+
+fn instruction_set(_: ()) -> Reply<String> {
+    Ok(latentkit_core::simd::instruction_set())
+}
+
+fn run<'a, I: Deserialize<'a>, O: Serialize>(
+    function: fn(I) -> Reply<O>,
+    input: &'a RawValue,
+) -> Reply<Box<RawValue>> {
+    let output = function(serde_json::from_str(input.get()).map_err(Failure::internal)?)?;
+    serde_json::value::to_raw_value(&output).map_err(Failure::internal)
+}
+
+/// Takes `[operation, input]` and returns `{"Ok": output}` or `{"Err": failure}`. Typed arrays
+/// travel beside the JSON, which refers to them by position.
+pub fn call(request: &str, buffers: Vec<Vec<u8>>) -> (String, Vec<Vec<u8>>) {
+    buffer::exchanging(buffers, || {
+        let reply = std::panic::catch_unwind(|| {
+            let (operation, input) = serde_json::from_str(request).map_err(Failure::internal)?;
+            dispatch(operation, input)
+        });
+        let reply = reply.unwrap_or_else(|panic| {
+            let message = panic.downcast_ref::<String>().map(String::as_str);
+            Err(Failure::internal(message.or(panic.downcast_ref().copied()).unwrap_or("panic")))
+        });
+        serde_json::to_string(&reply).expect("a reply is plain JSON")
+    })
+}

@@ -1,0 +1,68 @@
+// Builds the three back ends from the one Rust source.
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { transformSync } from "esbuild";
+import { ROOT, run, runBin, TaskFailed } from "./shell.js";
+
+const DIST = join(ROOT, "dist");
+const STAGE = join(ROOT, "target", "stage");
+
+/** Panic messages name source files, which must not tell where the package was built. */
+function rustFlags(...flags: string[]): NodeJS.ProcessEnv {
+  const all = [`--remap-path-prefix=${homedir()}=~`, ...flags];
+  return { CARGO_ENCODED_RUSTFLAGS: all.join("\x1f") };
+}
+
+export function buildNative(): void {
+  const out = join(STAGE, "native");
+  const args = ["--release", "--manifest-path", "crates/napi/Cargo.toml", "--output-dir", out];
+  runBin("@napi-rs/cli", "napi", ["build", ...args, "--", "--locked"], { env: rustFlags() });
+  const addon = join(DIST, `latentkit.${process.platform}-${process.arch}.node`);
+  // Writing over an addon that is in use would crash its process.
+  rmSync(addon, { force: true });
+  copyFileSync(join(out, "index.node"), addon);
+}
+
+function wasmPack(name: string, flag: string): { wasm: string; glue: string } {
+  const out = join(STAGE, name);
+  const options = ["--mode=no-install", "--no-opt", "--no-pack", "--no-typescript", "--release"];
+  const args = ["build", "crates/wasm", ...options, "--out-dir", out, "--out-name", "core"];
+  run("wasm-pack", [...args, "--", "--locked"], { env: rustFlags(flag) });
+  return {
+    wasm: join(out, "core_bg.wasm"),
+    glue: readFileSync(join(out, "core_bg.js"), "utf8"),
+  };
+}
+
+/** wasm-bindgen's glue serves one instance for good. A factory lets us replace one that crashed. */
+function glueFactory(glue: string): string {
+  const { code } = transformSync(glue, { format: "iife", globalName: "glue" });
+  return `export function createGlue() {\n${code}return glue;\n}\n`;
+}
+
+function writeModule(name: string, source: string): void {
+  writeFileSync(join(DIST, name), transformSync(source, { minify: true, format: "esm" }).code);
+}
+
+export function buildWasm(): void {
+  const { wasm, glue } = wasmPack("simd", "-Ctarget-feature=+simd128");
+  copyFileSync(wasm, join(DIST, "latentkit.wasm"));
+  writeModule("backend-wasm.js", glueFactory(glue));
+}
+
+export function buildJavaScript(): void {
+  const { wasm, glue } = wasmPack("scalar", "-Ctarget-cpu=mvp");
+  const [lowered, translated] = ["lowered.wasm", "core.js"].map((name) => join(STAGE, name));
+  // The standard library comes compiled with these, whatever the flags.
+  const features = ["--enable-bulk-memory", "--enable-sign-ext"];
+  const lowering = ["--enable-nontrapping-float-to-int", "--llvm-nontrapping-fptoint-lowering"];
+  runBin("binaryen", "wasm-opt", [wasm, ...features, ...lowering, "-o", lowered]);
+  runBin("binaryen", "wasm2js", [lowered, ...features, "-O1", "--emscripten", "-o", translated]);
+
+  // The glue notices grown memory by its old buffer being detached, which only WebAssembly does.
+  const patched = glue.replaceAll(".byteLength === 0", ".buffer !== wasm.memory.buffer");
+  if (patched === glue) throw new TaskFailed("wasm-bindgen's glue has changed its memory check.");
+  const source = `export ${readFileSync(translated, "utf8")}\n${glueFactory(patched)}`;
+  writeModule("backend-js.js", source);
+}

@@ -1,0 +1,54 @@
+// Bundles the TypeScript. One file per entry starts much sooner than a tree of modules.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type BuildOptions, build, type Plugin } from "esbuild";
+import { ROOT, runBin } from "./shell.js";
+
+/** `#built/name.js` is a file that the build puts beside the bundles. */
+const builtFiles: Plugin = {
+  name: "built files",
+  setup(bundler): void {
+    bundler.onResolve({ filter: /^#built\// }, ({ path }) => ({
+      path: path.replace("#built", "."),
+      external: true,
+    }));
+  },
+};
+
+/** Returns the source files that went into the bundles. */
+export async function bundle(): Promise<string[]> {
+  const common = {
+    absWorkingDir: ROOT,
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    outdir: "dist",
+    metafile: true,
+    plugins: [builtFiles],
+  } satisfies BuildOptions;
+  const [page, ...others] = await Promise.all([
+    build({
+      ...common,
+      entryPoints: ["ts/report/page.ts", "ts/report/report.css"],
+      format: "iife",
+      minify: true,
+      write: false,
+    }),
+    build({ ...common, entryPoints: { browser: "ts/index.ts" }, splitting: true }),
+    build({
+      ...common,
+      entryPoints: { node: "ts/node.ts", cli: "ts/cli/main.ts" },
+      platform: "node",
+      splitting: true,
+      banner: {
+        // commander is CommonJS, and asks for Node's modules through `require`.
+        js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+      },
+    }),
+  ]);
+  const [script, style] = page.outputFiles.map((file) => JSON.stringify(file.text));
+  const assets = `export const script = ${script};\nexport const style = ${style};\n`;
+  writeFileSync(join(ROOT, "dist", "report-assets.js"), assets);
+  runBin("typescript", "tsc", ["-p", "tsconfig.types.json"]);
+  return [page, ...others].flatMap((result) => Object.keys(result.metafile.inputs));
+}

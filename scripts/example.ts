@@ -1,0 +1,101 @@
+// Writes examples/simulated-commuters.csv. Run it with: npx tsx scripts/example.ts
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Random } from "../bench/random.js";
+import { type CsvCell, csvChunks } from "../ts/io/csv.js";
+import { ROOT } from "./shell.js";
+
+const ITEMS = {
+  satisfaction: ["Very dissatisfied", "Dissatisfied", "Neutral", "Satisfied", "Very satisfied"],
+  value: ["Poor", "Fair", "Good", "Excellent"],
+  punctual: ["Never", "Sometimes", "Often", "Always"],
+  recommend: ["No", "Yes"],
+};
+
+const CLASSES = [
+  {
+    share: 0.45,
+    answers: [
+      [1, 3, 14, 47, 35],
+      [3, 17, 50, 30],
+      [1, 12, 47, 40],
+      [8, 92],
+    ],
+    delays: 0.8,
+    minutes: [28, 8],
+    remarks: [
+      "The staff are friendly",
+      "Clean and comfortable seats",
+      "A quiet place to read",
+      "Quick and reliable",
+      "The new app is helpful",
+      "I enjoy the view",
+    ],
+  },
+  {
+    share: 0.33,
+    answers: [
+      [35, 42, 16, 6, 1],
+      [25, 45, 25, 5],
+      [38, 50, 10, 2],
+      [80, 20],
+    ],
+    delays: 5,
+    minutes: [52, 14],
+    remarks: [
+      "Late again",
+      "I miss my connection",
+      "Cancelled without any announcement",
+      "Endless waiting on the platform",
+      "Signal failures every morning",
+      "Too crowded to stand",
+    ],
+  },
+  {
+    share: 0.22,
+    answers: [
+      [10, 30, 42, 15, 3],
+      [72, 22, 5, 1],
+      [3, 22, 50, 25],
+      [55, 45],
+    ],
+    delays: 1.2,
+    minutes: [40, 11],
+    remarks: [
+      "Fares are too expensive",
+      "The season ticket costs a fortune",
+      "Prices rise every January",
+      "Driving would be cheaper",
+      "No discount for students",
+      "Parking charges add up",
+    ],
+  },
+];
+
+const random = new Random(7);
+
+function respondent(id: number): CsvCell[] {
+  const own = CLASSES[random.choose(CLASSES.map(({ share }) => share))];
+  const answers = Object.values(ITEMS).map((levels, j) =>
+    random.next() < 0.03 ? "" : levels[random.choose(own.answers[j])],
+  );
+  const remarks = Array.from({ length: random.poisson(1.6) }, () => {
+    const { remarks } = random.next() < 0.85 ? own : CLASSES[random.choose([1, 1, 1])];
+    return `${remarks[random.choose([6, 5, 4, 3, 2, 2])]}.`;
+  });
+  const minutes = Math.max(5, Math.round(own.minutes[0] + own.minutes[1] * random.normal()));
+  return [
+    `simulated-${id}`,
+    ...answers,
+    random.poisson(own.delays),
+    minutes,
+    [...new Set(remarks)].join(" "),
+  ];
+}
+
+const rows = Array.from({ length: 800 }, (_, i) => respondent(i + 1));
+const header = ["id", ...Object.keys(ITEMS), "delays", "minutes", "comment"];
+writeFileSync(
+  join(ROOT, "examples", "simulated-commuters.csv"),
+  [...csvChunks(header, rows)].join(""),
+);

@@ -1,0 +1,118 @@
+import { Engine } from "../engine/engine.js";
+import { InputError } from "../engine/errors.js";
+import { checkOptions, DEFAULT_SEED, listOf, parseSizes } from "../engine/options.js";
+import { VERSION } from "../engine/version.js";
+import { type Data, toTable } from "../io/read.js";
+import { type Dataset, prepareDataset } from "./dataset.js";
+import { edgeWarnings, fitWarnings, whyImpossible, whyNoSolution } from "./diagnostics.js";
+import { describeFit, type Fitted } from "./fit.js";
+import { textBlocksOf } from "./model.js";
+import { LCA_CHECKS, type LcaOptions, MOST_CLASSES } from "./options.js";
+import { classifyRows, findIdColumn } from "./posterior.js";
+import type { LcaResult, LcaSettings } from "./result.js";
+import { DEFAULT_MAX_ITERATIONS, DEFAULT_TOLERANCE, Searcher } from "./search.js";
+import { summariseText, typicalAnswers } from "./text-summary.js";
+
+/**
+ * Finds hidden groups of rows from categorical answers, counts, measurements and free text. Fits
+ * each number of classes in `k`, and selects one.
+ *
+ * @example
+ * const result = await lca(table, { items: ["rating", "effectiveness"], text: "review", k: "1-6" });
+ * const fit = result.fits.find((fit) => fit.k === result.selected);
+ */
+export async function lca(data: Data, options: LcaOptions = {}): Promise<LcaResult> {
+  const sizes = checkLcaOptions(options);
+  const settings = settingsOf(options);
+  return Engine.use(options, async (engine) => {
+    const table = await toTable(engine, data, options);
+    const began = performance.now();
+    const dataset = await prepareDataset(engine, table, options, sizes);
+    const { reading, finder, textColumns } = dataset;
+    const id = findIdColumn(table, finder, options.id);
+
+    const scan = await fitSizes(dataset, sizes, options);
+    const fits = scan.map(({ fit }) => fit);
+    const { criterion } = settings;
+    const { model } = scan.reduce((best, next) =>
+      next.fit[criterion] < best.fit[criterion] ? next : best,
+    );
+    const { posterior } = await classifyRows(reading, dataset.dataset, model.parameters, id);
+    const texts = textBlocksOf(model).map((block, i) => ({
+      ...summariseText(block.set.column, dataset.texts[i]),
+      typicalAnswers:
+        options.examples === false
+          ? undefined
+          : typicalAnswers(block, dataset.texts[i], textColumns[i], posterior),
+    }));
+
+    return {
+      command: "lca",
+      version: VERSION,
+      file: table.name,
+      n: dataset.n,
+      rows: { read: table.rows, used: dataset.usedRows },
+      missingAnswers: dataset.missingAnswers,
+      selected: model.classes,
+      fits,
+      texts,
+      settings,
+      backend: engine.backend,
+      seed: options.seed ?? DEFAULT_SEED,
+      warnings: [...reading.warnings, ...edgeWarnings(fits, model.classes, criterion)],
+      timing: { readSeconds: table.readSeconds, fitSeconds: (performance.now() - began) / 1000 },
+      model,
+      posterior,
+    };
+  });
+}
+
+/** Throws for bad options, before any data is read. Returns the sizes to fit. */
+export function checkLcaOptions(options: LcaOptions): number[] {
+  checkOptions(options, LCA_CHECKS);
+  return parseSizes(options.k ?? "1-6", MOST_CLASSES);
+}
+
+/** Skips a size that cannot be fitted, unless none can. */
+async function fitSizes(data: Dataset, sizes: number[], options: LcaOptions): Promise<Fitted[]> {
+  const { engine, warnings } = data.reading;
+  const scan: Fitted[] = [];
+  const refusals: string[] = [];
+  for (const [index, k] of sizes.entries()) {
+    const parameters = data.freeParameters[index];
+    const impossible = whyImpossible(data, k, parameters);
+    if (impossible) {
+      refusals.push(impossible);
+      warnings.push(`Skipped -k ${sizes.slice(index)}. ${impossible}`);
+      break;
+    }
+    const search = await new Searcher(engine, data, k, options).search();
+    if (search.best) {
+      const fitted = await describeFit(data, k, parameters, search, search.best);
+      scan.push(fitted);
+      warnings.push(...fitWarnings(data, fitted));
+    } else {
+      refusals.push(whyNoSolution(data, k, search));
+      warnings.push(`Skipped -k ${k}. ${refusals.at(-1)}`);
+    }
+  }
+  if (scan.length === 0) throw new InputError(refusals[0]);
+  return scan;
+}
+
+function settingsOf(options: LcaOptions): LcaSettings {
+  return {
+    criterion: options.select ?? "bic",
+    tolerance: options.tolerance ?? DEFAULT_TOLERANCE,
+    maxIterations: options.maxIterations ?? DEFAULT_MAX_ITERATIONS,
+    countFamily: options.countFamily ?? "poisson",
+    equalVariances: options.equalVariances ?? false,
+    lengthExposure: options.lengthExposure ?? false,
+    language: options.language === "none" ? "none" : "en",
+    stem: options.stem ?? false,
+    recode: [options.recode ?? []].flat(),
+    missing: listOf(options.missing),
+    weights: options.weights,
+    samplingWeights: options.samplingWeights,
+  };
+}

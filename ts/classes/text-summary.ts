@@ -1,0 +1,85 @@
+import { type Column, cellText } from "../io/table.js";
+import type { LearnedText } from "../text/documents.js";
+import type { Block, TextSet } from "./model.js";
+import type { Posterior, TextSummary } from "./result.js";
+
+const TYPICAL_ANSWERS = 3;
+const LONGEST_ANSWER = 400;
+
+export function summariseText(name: string, { vocabulary, answered }: LearnedText): TextSummary {
+  const { keys, dropped, minCount, maxShare, tokens } = vocabulary;
+  const because = (reason: string): typeof dropped =>
+    dropped.filter((word) => word.reason === reason);
+  return {
+    name,
+    documents: Math.round(answered),
+    words: { before: keys.length + dropped.length, after: keys.length },
+    tokens: {
+      before: Math.round(dropped.reduce((sum, { count }) => sum + count, tokens)),
+      after: Math.round(tokens),
+    },
+    minCount,
+    maxShare,
+    dropped: {
+      tooCommon: [...because("too common"), ...because("form of a common word")],
+      stopWords: because("stop word").map(({ word }) => word),
+      tooRare: because("too rare").length,
+    },
+  };
+}
+
+/**
+ * For each class, members whose answers are of middling length for the class and nearest to its
+ * word rates by cosine, weighted by how surely they belong.
+ */
+export function typicalAnswers(
+  block: Block<TextSet>,
+  text: LearnedText,
+  column: Column,
+  posterior: Posterior,
+): string[][] {
+  const { counts, missing, lengths } = text;
+  return block.byClass(0, block.set.keys.length).map((rates, c) => {
+    const members: number[] = [];
+    for (let row = 0; row < missing.length; row++) {
+      if (posterior.classes[row] === c + 1 && !missing[row]) members.push(row);
+    }
+    const sorted = Float64Array.from(members, (row) => lengths[row]).sort();
+    const [shortest, longest] = [0.25, 0.75].map(
+      (share) => sorted[Math.floor(share * sorted.length)],
+    );
+    const norm = Math.sqrt(rates.reduce((sum, rate) => sum + rate * rate, 0));
+    const mentions = block.set.givenLength ? Infinity : rates.reduce((sum, rate) => sum + rate, 0);
+    const score = (row: number): number => {
+      let [product, squares] = [0, 0];
+      for (let entry = counts.ends[row - 1] ?? 0; entry < counts.ends[row]; entry++) {
+        product += counts.counts[entry] * rates[counts.words[entry]];
+        squares += counts.counts[entry] ** 2;
+      }
+      // Where the class's members mostly use no vocabulary word, an answer without any is typical.
+      const likeness = squares > 0 ? product / (norm * Math.sqrt(squares)) : Math.exp(-mentions);
+      return posterior.probabilities[c][row] * likeness;
+    };
+    const ranked = members
+      .filter((row) => lengths[row] >= shortest && lengths[row] <= longest)
+      .map((row) => ({ row, score: score(row) }))
+      .sort((a, b) => b.score - a.score);
+    return distinctTexts(column, ranked);
+  });
+}
+
+function distinctTexts(column: Column, ranked: { row: number }[]): string[] {
+  const chosen = new Map<string, string>();
+  for (const { row } of ranked) {
+    const answer = cellText(column, row).normalize().replace(/\s+/g, " ");
+    const letters = answer.toLowerCase().replace(/\P{L}/gu, "");
+    const characters = Array.from(answer.slice(0, 2 * LONGEST_ANSWER + 2));
+    const shown =
+      characters.length > LONGEST_ANSWER
+        ? `${characters.slice(0, LONGEST_ANSWER).join("")}…`
+        : answer;
+    if (!chosen.has(letters)) chosen.set(letters, shown);
+    if (chosen.size === TYPICAL_ANSWERS) break;
+  }
+  return [...chosen.values()];
+}

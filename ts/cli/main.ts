@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { InputError } from "../engine/errors.js";
+import { VERSION } from "../engine/version.js";
+import { addLca, addPredict, addSimulate } from "./commands.js";
+import { printable } from "./terminal.js";
+
+const BAD_USAGE = 2;
+
+const program = new Command("latentkit")
+  .description("Finds hidden groups in survey answers and free text.")
+  .version(VERSION)
+  .exitOverride()
+  .addHelpText(
+    "after",
+    "\nExample:\n  latentkit lca survey.csv --items q1:q8 --text comment -k 1-6 --out results",
+  );
+for (const add of [addLca, addPredict, addSimulate]) add(program);
+
+// A reader that stops early, as `head` does, is no fault.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") console.error(`error: ${error.message}`);
+  process.exit(error.code === "EPIPE" ? 0 : 1);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
+  } else {
+    console.error(`error: ${printable(error instanceof Error ? error.message : String(error))}`);
+    process.exitCode = error instanceof InputError ? BAD_USAGE : 1;
+  }
+}

@@ -1,0 +1,61 @@
+// What every command does around its analysis.
+import { once } from "node:events";
+import type { Progress } from "../engine/engine.js";
+import { checkFolder } from "../io/folder.js";
+import { type Result, resultJson } from "../report/files.js";
+import { writeResult } from "../report/write.js";
+import { ProgressLine } from "./progress.js";
+import { printable } from "./terminal.js";
+
+export interface OutputOptions {
+  json?: boolean;
+  out?: string;
+  force?: boolean;
+}
+
+interface Job<R extends Result> {
+  /** The files that it reads. */
+  inputs: string[];
+  analyse(onProgress: (progress: Progress) => void): Promise<R>;
+  /** What to print without `--json`. */
+  text(result: R): Iterable<string>;
+}
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Elsewhere a signal just ends the process. While files are written, they are first cleared away. */
+async function clearingUpOnSignal(write: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  const stop = new AbortController();
+  const onSignal = (name: NodeJS.Signals): void => stop.abort(name);
+  for (const name of SIGNALS) process.on(name, onSignal);
+  try {
+    await write(stop.signal);
+  } finally {
+    for (const name of SIGNALS) process.off(name, onSignal);
+    if (stop.signal.aborted) process.kill(process.pid, stop.signal.reason);
+  }
+}
+
+export async function run<R extends Result>(
+  { json, out, force }: OutputOptions,
+  job: Job<R>,
+): Promise<void> {
+  const folderOptions = { force, inputs: job.inputs };
+  if (out !== undefined) checkFolder(out, folderOptions);
+  const progress = new ProgressLine();
+  const result = await job.analyse(progress.show).finally(() => progress.clear());
+  if (out !== undefined)
+    await clearingUpOnSignal((signal) => writeResult(result, out, { ...folderOptions, signal }));
+  for (const chunk of json ? [resultJson(result)] : job.text(result)) {
+    if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
+  }
+  const { readSeconds, fitSeconds } = result.timing;
+  const notes = [
+    ...result.warnings.map((warning) => `Warning: ${warning}`),
+    `Took ${readSeconds.toFixed(2)} s to read and ${fitSeconds.toFixed(2)} s to compute, on the ${result.backend} back end.`,
+    ...(out === undefined
+      ? []
+      : [`Wrote ${out}${result.command === "lca" ? ". Open report.html there." : ""}`]),
+  ];
+  process.stderr.write(`\n${notes.map(printable).join("\n")}\n`);
+}

@@ -1,0 +1,122 @@
+import { nextTurn, processors } from "#platform";
+import { type Backend, type BackendName, loadBackend } from "./backends.js";
+import { FileError } from "./errors.js";
+import type { Failure, Operations } from "./generated/protocol.js";
+
+export interface Progress {
+  /** What is under way, in words for a person. */
+  stage: string;
+  done: number;
+  /** Unknown while a file of unknown size is read. */
+  total?: number;
+}
+
+export interface EngineOptions {
+  /** Default `auto`: the fastest that loads. All three give the same digits. */
+  backend?: BackendName | "auto";
+  /** Threads of the native back end. Default: all processors. It never changes a result. */
+  threads?: number;
+  /** Stops the work, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** The longest that work should keep the event loop waiting. */
+const SLICE_MILLISECONDS = 40;
+
+const ARRAYS = { Uint8Array, Uint32Array, Float64Array };
+
+type Input<Name extends keyof Operations> = Operations[Name]["input"];
+type Output<Name extends keyof Operations> = Operations[Name]["output"];
+type Opener = "csv.open" | "corpus.open" | "classes.start";
+
+/** One analysis's use of a back end. */
+export class Engine {
+  readonly backend: BackendName;
+  readonly threads: number;
+  readonly #call: Backend["call"];
+  readonly #options: EngineOptions;
+  readonly #handles = new Set<number>();
+  #lastTurn = performance.now();
+
+  private constructor({ name, call }: Backend, options: EngineOptions) {
+    this.backend = name;
+    this.threads = name === "native" ? (options.threads ?? processors()) : 1;
+    this.#call = call;
+    this.#options = options;
+  }
+
+  /** Runs `work`, and then frees whatever it left in the core. */
+  static async use<T>(options: EngineOptions, work: (engine: Engine) => Promise<T>): Promise<T> {
+    options.signal?.throwIfAborted();
+    const engine = new Engine(await loadBackend(options.backend ?? "auto"), options);
+    try {
+      return await work(engine);
+    } finally {
+      for (const handle of engine.#handles) engine.dispose(handle);
+    }
+  }
+
+  async call<Name extends keyof Operations>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+    await this.breathe();
+    return this.#callNow(name, input);
+  }
+
+  /** Calls an operation that returns a handle. */
+  async open<Name extends Opener>(name: Name, input: Input<Name>): Promise<number> {
+    return this.own(await this.call(name, input));
+  }
+
+  own(handle: number): number {
+    this.#handles.add(handle);
+    return handle;
+  }
+
+  dispose(handle: number): void {
+    this.#handles.delete(handle);
+    this.#callNow("dispose", handle);
+  }
+
+  /** Lets the event loop turn if it has waited long, and stops here if the work was aborted. */
+  async breathe(): Promise<void> {
+    if (performance.now() - this.#lastTurn > SLICE_MILLISECONDS / 2) {
+      await nextTurn();
+      this.#lastTurn = performance.now();
+    }
+    this.#options.signal?.throwIfAborted();
+  }
+
+  report(progress: Progress): void {
+    this.#options.onProgress?.(progress);
+  }
+
+  /** Repeats `step` until it gives a result, tuning its budget so that each takes about a slice. */
+  async inSlices<T>(first: number, step: (budget: number) => Promise<T | undefined>): Promise<T> {
+    for (let budget = first; ; ) {
+      const began = performance.now();
+      const result = await step(Math.ceil(budget));
+      if (result !== undefined) return result;
+      const growth = Math.min(8, SLICE_MILLISECONDS / (performance.now() - began));
+      budget = Math.min(Math.max(budget * growth, this.threads), 1e9);
+    }
+  }
+
+  #callNow<Name extends keyof Operations>(name: Name, input: Input<Name>): Output<Name> {
+    const given: Uint8Array[] = [];
+    const request = JSON.stringify([name, input], (_, value: unknown) => {
+      if (!ArrayBuffer.isView(value)) return value;
+      given.push(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+      return { $buffer: given.length - 1, array: value.constructor.name };
+    });
+    const { json, buffers } = this.#call(request, given);
+    const reply: { Ok: Output<Name>; Err?: Failure } = JSON.parse(json, (_, value) => {
+      if (value?.$buffer === undefined) return value;
+      const { buffer, byteOffset, byteLength } = buffers[value.$buffer];
+      const Typed = ARRAYS[value.array as keyof typeof ARRAYS];
+      return new Typed(buffer as ArrayBuffer, byteOffset, byteLength / Typed.BYTES_PER_ELEMENT);
+    });
+    if (reply.Err?.badInput) throw new FileError(reply.Err);
+    if (reply.Err) throw new Error(`Internal fault in ${name}: ${reply.Err.message}`);
+    return reply.Ok;
+  }
+}

@@ -1,0 +1,19 @@
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { availableParallelism } from "node:os";
+import type { Call } from "../backends.js";
+
+export function loadAddon(): Call {
+  const addon = `./latentkit.${process.platform}-${process.arch}.node`;
+  return createRequire(import.meta.url)(addon).call;
+}
+
+export function readWasm(): Promise<BufferSource> {
+  return readFile(new URL("./latentkit.wasm", import.meta.url));
+}
+
+export const processors: () => number = availableParallelism;
+
+export function nextTurn(): Promise<void> {
+  return new Promise((resolve) => setImmediate(resolve));
+}

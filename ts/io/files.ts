@@ -1,0 +1,58 @@
+// Reading from the file system, in Node.
+import { open } from "node:fs/promises";
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Engine } from "../engine/engine.js";
+import { InputError } from "../engine/errors.js";
+import { checkOptions } from "../engine/options.js";
+import { type Content, READ_CHECKS, type ReadOptions, readCsv } from "./read.js";
+import type { Table } from "./table.js";
+
+const REASONS: Record<string, string> = {
+  ENOENT: "There is no such file. Check the path.",
+  ENOTDIR: "There is no such file. Check the path.",
+  ENAMETOOLONG: "There is no such file. Check the path.",
+  EISDIR: "This is a folder. Give a file in it.",
+  EACCES: "You have no permission to read this file.",
+};
+
+/** Runs `read`, and explains the faults that users can mend. */
+export async function explainingFileErrors<T>(path: string, read: () => Promise<T>): Promise<T> {
+  try {
+    return await read();
+  } catch (error) {
+    const reason = REASONS[String((error as NodeJS.ErrnoException)?.code)];
+    throw reason ? new InputError(`${path.slice(0, 300)}: ${reason}`) : error;
+  }
+}
+
+async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
+  const file = await open(path);
+  try {
+    const buffer = new Uint8Array(1 << 19);
+    for (let read = await file.read(buffer); read.bytesRead > 0; read = await file.read(buffer)) {
+      yield buffer.subarray(0, read.bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+/**
+ * Reads a CSV or TSV file into a table that any number of analyses can use. Text is a path, unless
+ * it has a line break; anything else is content.
+ *
+ * @example
+ * const table = await readTable("reviews.tsv");
+ */
+export async function readTable(source: Content | URL, options: ReadOptions = {}): Promise<Table> {
+  checkOptions(options, READ_CHECKS);
+  const given = source instanceof URL ? fileURLToPath(source) : source;
+  return Engine.use(options, (engine) =>
+    typeof given === "string" && !/[\r\n]/.test(given)
+      ? explainingFileErrors(given, () =>
+          readCsv(engine, fileChunks(given), options, basename(given)),
+        )
+      : readCsv(engine, given, options),
+  );
+}

@@ -1,0 +1,177 @@
+// Turns a column into a categorical item.
+import { fault, type Reading, warnOfMissingCodes, weighCodes } from "./cells.js";
+import { inNaturalOrder } from "./level-order.js";
+import { answerKey, withoutEmptyDecimals } from "./missing.js";
+import { type RecodeRule, ruleCovers } from "./recode.js";
+import { stringAt } from "./strings.js";
+import { type Column, place } from "./table.js";
+import { counted, listed, quoted } from "./wording.js";
+
+export const MISSING_LEVEL = 255;
+export const MOST_LEVELS = 250;
+const MOST_SPELLINGS = 4000;
+
+export interface Item {
+  name: string;
+  /** The wording of the question, where the file has it. */
+  label?: string;
+  levels: string[];
+  recode: RecodeRule[];
+  /** For each level, an answer that is read as it. Without recoding, the level itself. */
+  sources: string[];
+}
+
+/** One way in which a column is filled in. */
+interface Spelling {
+  code: number;
+  text: string;
+  /** After recoding. */
+  label: string;
+  key: string;
+  weight: number;
+}
+
+interface Answers {
+  codes: Uint8Array | Uint32Array;
+  size: number;
+  /** Those that occur and are not missing, most common first. */
+  spellings: Spelling[];
+}
+
+function codedNumbers(numbers: Float64Array): { codes: Uint8Array | Uint32Array; texts: string[] } {
+  const small = new Uint8Array(numbers.length);
+  let row = 0;
+  for (; row < numbers.length; row++) {
+    const value = numbers[row];
+    if (Number.isNaN(value)) small[row] = 255;
+    else if (value === (value & 127)) small[row] = value;
+    else break;
+  }
+  if (row === numbers.length) return { codes: small, texts: SMALL_NUMBERS };
+  const known = new Map<number, number>();
+  const codes = new Uint32Array(numbers.length);
+  numbers.forEach((value, at) => {
+    codes[at] = known.get(value) ?? known.set(value, known.size).size - 1;
+  });
+  return { codes, texts: Array.from(known.keys(), String) };
+}
+
+const SMALL_NUMBERS = Array.from({ length: 256 }, (_, code) => (code < 128 ? String(code) : ""));
+
+function tooManyLevels(reading: Reading, column: Column, found: string): Error {
+  return fault(
+    reading,
+    column,
+    undefined,
+    `With ${found} in ${counted(reading.table.rows, "row")}, this looks like an id, a measurement or free text, not an item. ` +
+      "Take it out of --items. Use --continuous, --counts or --text for it, or merge its levels with --recode.",
+  );
+}
+
+function readAnswers(reading: Reading, column: Column, recode: readonly RecodeRule[]): Answers {
+  const coded = "values" in column ? column : codedNumbers(column.numbers);
+  const size = "values" in coded ? coded.values.ends.length : coded.texts.length;
+  const isRecoded = recode.length > 0;
+  if (size > MOST_SPELLINGS && !isRecoded)
+    throw tooManyLevels(reading, column, "thousands of different answers");
+  const spellings: Spelling[] = [];
+  weighCodes(reading, coded.codes, size).forEach((weight, code) => {
+    if (weight === 0) return;
+    const text = "values" in coded ? stringAt(coded.values, code) : coded.texts[code];
+    if (reading.missing.has(text)) return;
+    const rules = recode.filter((rule) => ruleCovers(rule, text));
+    if (rules.some((rule) => rule.to !== rules[0].to)) {
+      const message = `--recode turns ${quoted(text)} into both ${listed(rules.map((rule) => quoted(rule.to)))}. Make the ranges not overlap.`;
+      throw fault(reading, column, undefined, message);
+    }
+    const label =
+      rules[0]?.to ?? withoutEmptyDecimals(text.normalize().replace(/\s+/g, " ").trim());
+    if (!reading.missing.has(label))
+      spellings.push({ code, text, label, key: answerKey(label), weight });
+  });
+  spellings.sort((a, b) => b.weight - a.weight || (a.text < b.text ? -1 : 1));
+  return { codes: coded.codes, size, spellings };
+}
+
+function encode({ codes, size, spellings }: Answers, keys: readonly string[]): Uint8Array {
+  const levelOf = new Uint8Array(size).fill(MISSING_LEVEL);
+  for (const { code, key } of spellings) {
+    if (keys.includes(key)) levelOf[code] = keys.indexOf(key);
+  }
+  const levels = new Uint8Array(codes.length);
+  for (let row = 0; row < codes.length; row++) levels[row] = levelOf[codes[row]];
+  return levels;
+}
+
+function totalWeight(spellings: readonly Spelling[]): number {
+  return spellings.reduce((sum, { weight }) => sum + weight, 0);
+}
+
+/** Finds the levels of a column, and gives each row's. */
+export function learnItem(
+  reading: Reading,
+  column: Column,
+  recode: RecodeRule[],
+): { item: Item; levels: Uint8Array } {
+  const answers = readAnswers(reading, column, recode);
+  const commonest = new Map(
+    answers.spellings.toReversed().map((spelling) => [spelling.key, spelling]),
+  );
+  const [count, answered] = [commonest.size, totalWeight(answers.spellings)];
+  if (
+    count > MOST_LEVELS ||
+    (count > 20 && count > answered / 2) ||
+    (count >= 10 && count >= answered)
+  ) {
+    throw tooManyLevels(reading, column, counted(count, "different answer"));
+  }
+  if (count === 0)
+    throw fault(reading, column, undefined, "Every answer is missing. Take it out of --items.");
+  const where = place(reading.table, column);
+  if (count === 1)
+    reading.warnings.push(
+      `${where}: Everyone gave the same answer, so it cannot tell classes apart.`,
+    );
+  for (const rule of recode.filter((rule) => !reading.missing.has(rule.to))) {
+    if (!answers.spellings.some(({ text }) => ruleCovers(rule, text))) {
+      reading.warnings.push(`${where}: No answer matches ${quoted(rule.from)} in --recode.`);
+    }
+  }
+  const keys = inNaturalOrder([...commonest.keys()]);
+  warnOfMissingCodes(reading, column, keys.map(Number));
+  const shown = keys.flatMap((key) => commonest.get(key) ?? []);
+  const item: Item = {
+    name: column.name,
+    label: column.label ?? undefined,
+    levels: shown.map(({ label }) => label),
+    recode,
+    sources: shown.map(({ label, text }) => (recode.length > 0 ? text : label)),
+  };
+  return { item, levels: encode(answers, keys) };
+}
+
+/** Each row's level of a known item. An answer that the item never had counts as missing. */
+export function applyItem(reading: Reading, column: Column, item: Item): Uint8Array {
+  const answers = readAnswers(reading, column, item.recode);
+  const keys = item.levels.map(answerKey);
+  const unknown = answers.spellings.filter(({ key }) => !keys.includes(key));
+  if (unknown.length > 0) {
+    const found = `The model does not know ${listed(
+      unknown.map(({ text }) => quoted(text)),
+      5,
+    )}`;
+    if (totalWeight(unknown) > Math.max(5, totalWeight(answers.spellings) / 2)) {
+      const known = listed(item.sources.map((source) => quoted(source)));
+      throw fault(
+        reading,
+        column,
+        answers.codes.indexOf(unknown[0].code),
+        `${found}. Code the answers as in the data that it was fitted to: ${known}.`,
+      );
+    }
+    reading.warnings.push(
+      `${place(reading.table, column)}: ${found}, so ${counted(totalWeight(unknown), "answer")} counted as missing.`,
+    );
+  }
+  return encode(answers, keys);
+}

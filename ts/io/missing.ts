@@ -1,0 +1,35 @@
+import { listOf } from "../engine/options.js";
+
+const ALWAYS_MISSING = ["", "na", "n/a", "#n/a", ".", "nan", "null", "#null!"];
+
+/** A whole number without the decimals that some programs add to it. */
+export function withoutEmptyDecimals(text: string): string {
+  return text.replace(/^([+\-−]?\d+)[.,]00?$/, "$1");
+}
+
+/** What is left of an answer when case, padding and Unicode form are set aside. */
+export function answerKey(text: string): string {
+  const key = withoutEmptyDecimals(text.normalize("NFKC").replace(/\s+/g, " ").trim())
+    .replace(/[‘’]/g, "'")
+    .replace(/[−–—]/g, "-")
+    .toLowerCase();
+  return /^[+-]?\d{1,15}$/.test(key) ? String(Number(key)) : key;
+}
+
+/** Tells which cells stand for no answer. */
+export class MissingCodes {
+  /** The user's own codes. */
+  readonly codes: string[];
+  readonly numbers: number[];
+  readonly #keys: Set<string>;
+
+  constructor(codes: Parameters<typeof listOf>[0]) {
+    this.codes = listOf(codes);
+    this.numbers = this.codes.map(Number).filter(Number.isFinite);
+    this.#keys = new Set([...ALWAYS_MISSING, ...this.codes.map(answerKey)]);
+  }
+
+  has(text: string): boolean {
+    return this.#keys.has(answerKey(text));
+  }
+}

@@ -1,0 +1,109 @@
+// Finds columns by the names, ranges and patterns that users type.
+import { InputError } from "../engine/errors.js";
+import { suggestion } from "../engine/options.js";
+import { type Column, place, type Table } from "./table.js";
+import { listed, quoted } from "./wording.js";
+
+/** Names with commas, `first:last` in file order, or a pattern such as `w_*`. */
+export type ColumnList = string | readonly string[];
+
+function folded(name: string): string {
+  return name.normalize().trim().replace(/\s+/g, " ").toLowerCase();
+}
+
+export class ColumnFinder {
+  readonly #table: Table;
+  readonly #exact = new Map<string, Column>();
+  /** `undefined` where several columns differ only in case or spacing. */
+  readonly #loose = new Map<string, Column | undefined>();
+
+  constructor(table: Table) {
+    this.#table = table;
+    for (const column of table.columns) {
+      const key = folded(column.name);
+      this.#exact.set(column.name, column);
+      this.#loose.set(key, this.#loose.has(key) ? undefined : column);
+    }
+  }
+
+  find(name: string): Column | undefined {
+    return (
+      this.#exact.get(name.normalize().trim()) ??
+      this.#exact.get(name) ??
+      this.#loose.get(folded(name))
+    );
+  }
+
+  /** `wantedBy` is the option, or whatever else asks for the column. */
+  one(name: string, wantedBy: string): Column {
+    const column = this.find(name) ?? this.#byNumber(name);
+    if (column) return column;
+    const names = this.#table.columns.map((other) => other.name);
+    const hint =
+      suggestion(name, names) ||
+      ` The columns are ${listed(
+        names.map((other) => quoted(other, 30)),
+        20,
+      )}.`;
+    const delimiter =
+      names.length === 1 && this.#table.lines ? " If there should be more, give --delimiter." : "";
+    throw new InputError(
+      `${place(this.#table)} has no column ${quoted(name)}, which ${wantedBy} names.${names.length > 0 ? hint : ""}${delimiter}`,
+    );
+  }
+
+  list(list: ColumnList | undefined, option: string): Column[] {
+    const entries = [list ?? []].flat().flatMap((entry) => this.#splitAtCommas(entry));
+    return [...new Set(entries.flatMap((entry) => this.#expand(entry, option)))];
+  }
+
+  #byNumber(name: string): Column | undefined {
+    return /^#\d+$/.test(name.trim())
+      ? this.#table.columns[Number(name.trim().slice(1)) - 1]
+      : undefined;
+  }
+
+  /** A header may be a whole question with commas in it, so the longest name that exists wins. */
+  #splitAtCommas(text: string): string[] {
+    const MOST_COMMAS = 20;
+    const [pieces, entries]: string[][] = [text.split(","), []];
+    for (let first = 0, count = 1; first < pieces.length; first += count) {
+      const joined = (): string => pieces.slice(first, first + count).join(",");
+      count = Math.min(MOST_COMMAS, pieces.length - first);
+      while (count > 1 && !this.find(joined())) count--;
+      entries.push(joined().trim());
+    }
+    return entries.filter((entry) => entry !== "");
+  }
+
+  #expand(entry: string, option: string): Column[] {
+    const { columns } = this.#table;
+    if (this.find(entry)) return [this.one(entry, option)];
+    if (/[*?]/.test(entry) && !entry.includes(":")) {
+      const escaped = entry.normalize().replace(/[\\^$.+()[\]{}|]/g, "\\$&");
+      const pattern = new RegExp(`^${escaped.replace(/\*+/g, ".*").replaceAll("?", ".")}$`, "su");
+      const matches = columns.filter((column) => pattern.test(column.name));
+      if (matches.length > 0) return matches;
+    }
+    const ends = entry.split(":");
+    if (ends.length !== 2) return [this.one(entry, option)];
+    const [first, last] = ends.map((name) => columns.indexOf(this.one(name, option)));
+    if (first > last) {
+      throw new InputError(
+        `${option} ${entry} runs backwards: in the file, ${quoted(ends[1])} comes first. Write ${ends[1]}:${ends[0]}.`,
+      );
+    }
+    return columns.slice(first, last + 1);
+  }
+}
+
+/** The column that is plainly the rows' id, if there is one. */
+export function guessIdColumn({ columns }: Table): Column | undefined {
+  const isId = /^(id|(case|participant|person|record|respondent|response|row|subject)[ _.]?id)$/i;
+  return (
+    columns.find(({ name }) => isId.test(name)) ??
+    columns
+      .slice(0, 1)
+      .find(({ name }) => name === "column 1" || /[ _.]id$|^respondent$/i.test(name))
+  );
+}

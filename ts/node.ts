@@ -1,0 +1,4 @@
+export * from "./index.js";
+export { readTable } from "./io/files.js";
+export type { FolderOptions } from "./io/folder.js";
+export { writeResult } from "./report/write.js";

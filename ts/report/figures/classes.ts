@@ -1,0 +1,124 @@
+import * as Plot from "@observablehq/plot";
+import type { Criterion } from "../../classes/options.js";
+import type { ClassFit, RankedWord } from "../../classes/result.js";
+import type { FigureName } from "../figure-names.js";
+import { classColour } from "../palette.js";
+import { figure, grid, type Piece, plot, stack, title, WIDTH } from "./layout.js";
+import { classLabel, itemProfiles, meanProfiles } from "./profiles.js";
+import { wordBars, wordCloud } from "./words.js";
+
+/** All that the figures need. */
+export interface FigureData {
+  fit: ClassFit;
+  criteria: Pick<ClassFit, "k" | Criterion>[];
+}
+
+const BAR_WORDS = 10;
+const NOT_DISTINCTIVE = "#8b949e";
+
+/** Greys and dashes, because colours stand for classes in every other figure. */
+const CRITERION_STYLES = [
+  { key: "bic", colour: "#1c2430", dashes: "none", symbol: "circle" },
+  { key: "caic", colour: "#5b6673", dashes: "6 3", symbol: "square" },
+  { key: "sabic", colour: "#5b6673", dashes: "2 3", symbol: "triangle" },
+  { key: "aic", colour: "#8b949e", dashes: "none", symbol: "diamond" },
+] as const;
+
+function criteriaLines({ criteria }: FigureData): Piece {
+  const [height, marginTop, marginBottom] = [330, 28, 42];
+  const values = criteria.flatMap((fit) => CRITERION_STYLES.map(({ key }) => fit[key]));
+  const perPixel =
+    (Math.max(...values) - Math.min(...values)) / (height - marginTop - marginBottom);
+  const last = criteria[criteria.length - 1];
+  let below = -Infinity;
+  const marks = CRITERION_STYLES.toSorted((a, b) => last[a.key] - last[b.key]).flatMap(
+    ({ key, colour, dashes, symbol }) => {
+      const at = { x: "k", y: key };
+      const lowest = criteria.reduce((best, fit) => (fit[key] < best[key] ? fit : best));
+      // Labels at the lines' ends move up as far as they must to clear each other.
+      const lift = Math.max(0, below + 14 - last[key] / perPixel);
+      below = last[key] / perPixel + lift;
+      return [
+        Plot.line(criteria, { ...at, stroke: colour, strokeDasharray: dashes, strokeWidth: 1.6 }),
+        Plot.dot(criteria, { ...at, fill: colour, symbol, r: 3.2 }),
+        Plot.dot([lowest], { ...at, stroke: colour, r: 8, strokeWidth: 1.2 }),
+        Plot.text([last], {
+          ...at,
+          text: () => key.toUpperCase(),
+          fill: colour,
+          fontWeight: "bold",
+          textAnchor: "start",
+          dx: 14,
+          dy: -lift,
+        }),
+      ];
+    },
+  );
+  return plot({
+    width: WIDTH,
+    height,
+    marginTop,
+    marginBottom,
+    marginLeft: 76,
+    marginRight: 60,
+    x: {
+      label: "Number of classes",
+      labelAnchor: "center",
+      labelArrow: "none",
+      ticks: criteria.map(({ k }) => k),
+      tickFormat: "d",
+      inset: 20,
+    },
+    y: {
+      label: "Criterion (lower is better)",
+      labelArrow: "none",
+      grid: true,
+      ticks: 6,
+      inset: 10,
+    },
+    marks,
+  });
+}
+
+function perClass(
+  fit: ClassFit,
+  columns: number,
+  draw: (c: number, width: number) => Piece,
+): Piece {
+  return grid(fit.shares, columns, (_, width, c) =>
+    stack(title(classLabel(fit, c), width, classColour(c)), draw(c, width)),
+  );
+}
+
+function bars(fit: ClassFit, ranked: RankedWord[][], measure: (word: RankedWord) => number): Piece {
+  const top = ranked.map((words) =>
+    words.slice(0, BAR_WORDS).map((word) => ({ word: word.word, value: measure(word) })),
+  );
+  const most = Math.max(...top.flat().map(({ value }) => value));
+  return perClass(fit, 3, (c, width) => wordBars(top[c], width, classColour(c), most));
+}
+
+function clouds({ fit }: FigureData, text: number): Piece {
+  return perClass(fit, 3, (c, width) => {
+    const words = fit.texts[text].frequent[c].map(({ word, rate, g2 }) => ({
+      word,
+      value: rate,
+      colour: (g2 ?? 1) > 0 ? classColour(c) : NOT_DISTINCTIVE,
+    }));
+    return wordCloud(
+      words.filter(({ value }) => value > 1e-6),
+      width,
+    );
+  });
+}
+
+export const FIGURES: Record<FigureName, (data: FigureData, text: number) => SVGSVGElement> = {
+  criteria: (data) => figure(criteriaLines(data)),
+  items: ({ fit }) => figure(itemProfiles(fit)),
+  means: ({ fit }) => figure(meanProfiles(fit)),
+  frequent: ({ fit }, text) =>
+    figure(bars(fit, fit.texts[text].frequent, ({ rate }) => 100 * rate)),
+  distinctive: ({ fit }, text) =>
+    figure(bars(fit, fit.texts[text].distinctive, ({ g2 }) => g2 ?? 0)),
+  clouds: (data, text) => figure(clouds(data, text)),
+};

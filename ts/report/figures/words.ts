@@ -1,0 +1,83 @@
+import * as Plot from "@observablehq/plot";
+import CloudLayout from "d3-cloud";
+import { FONT, MUTED } from "../palette.js";
+import { element, type Piece, plot, shortened, textWidth } from "./layout.js";
+
+export interface WeightedWord {
+  word: string;
+  value: number;
+}
+
+const BAR_HEIGHT = 18;
+
+/** `most` is the value of a full bar, so that panels can share a scale. */
+export function wordBars(
+  words: WeightedWord[],
+  width: number,
+  colour: string,
+  most: number,
+): Piece {
+  const marginLeft = Math.min(
+    width / 2,
+    Math.max(70, ...words.map(({ word }) => textWidth(word) + 8)),
+  );
+  const label = ({ value }: WeightedWord): string => value.toFixed(value < 10 ? 1 : 0);
+  const y = (_: WeightedWord, rank: number): number => rank;
+  return plot({
+    width,
+    height: Math.max(1, words.length) * BAR_HEIGHT,
+    margin: 0,
+    marginLeft,
+    marginRight: 32,
+    x: { axis: null, domain: [0, most] },
+    y: { axis: null, type: "band", padding: 0.25 },
+    marks: [
+      Plot.barX(words, { x: "value", y, fill: colour }),
+      Plot.text(words, {
+        x: 0,
+        y,
+        text: ({ word }: WeightedWord) => shortened(word, marginLeft - 6),
+        textAnchor: "end",
+        dx: -5,
+      }),
+      Plot.text(words, {
+        x: "value",
+        y,
+        text: label,
+        textAnchor: "start",
+        dx: 4,
+        fill: MUTED,
+        fontSize: 10.5,
+      }),
+    ],
+  });
+}
+
+/** Words come most frequent first. The cloud is laid out freely, and then scaled to its panel. */
+export function wordCloud(words: (WeightedWord & { colour: string })[], width: number): Piece {
+  const height = Math.round(Math.min(190, 0.62 * width));
+  const layout = new CloudLayout().size([width, height]).random(() => 0.5);
+  const texts = words.flatMap(({ word, value, colour }) => {
+    const size = Math.round(Math.max(15, 60 * Math.sqrt(value / words[0].value)));
+    const sprite = layout.getSprite(shortened(word, 150), {
+      size,
+      font: FONT,
+      weight: "bold",
+      padding: 3,
+    });
+    const placed = sprite && layout.place(sprite, { x: 0, y: 0 });
+    return placed
+      ? element("text", { x: placed.x, y: placed.y, "font-size": size, fill: colour }, placed.text)
+      : [];
+  });
+  const [low, high] = layout.bounds() ?? [
+    { x: 0, y: 0 },
+    { x: 1, y: 1 },
+  ];
+  const scale = Math.min(0.8, width / (high.x - low.x), height / (high.y - low.y));
+  const transform = `translate(${width / 2},${height / 2}) scale(${scale}) translate(${-(low.x + high.x) / 2},${-(low.y + high.y) / 2})`;
+  return {
+    node: element("g", { transform, "text-anchor": "middle", "font-weight": "bold" }, ...texts),
+    height,
+  };
+}

@@ -1,0 +1,42 @@
+import { renderToString } from "preact-render-to-string";
+import { type LcaSummary, selectedFit } from "../classes/result.js";
+import type { FigureData } from "./figures/classes.js";
+import { ClassReport } from "./view.js";
+
+const POLICY =
+  "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:";
+
+/**
+ * The report of an analysis as one HTML page that opens offline.
+ *
+ * @example
+ * await writeFile("report.html", await renderReport(result));
+ */
+export async function renderReport(summary: LcaSummary): Promise<string> {
+  const { script, style } = await import("#built/report-assets.js");
+  const data: FigureData = {
+    fit: selectedFit(summary),
+    criteria: summary.fits.map(({ k, aic, bic, caic, sabic }) => ({ k, aic, bic, caic, sabic })),
+  };
+  const title = renderToString(
+    <title>Latent classes{summary.file && ` of ${summary.file}`}</title>,
+  );
+  // With no "<" left in the data, users' text cannot end the script element.
+  const json = JSON.stringify(data).replaceAll("<", "\\u003c");
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+${title}
+<style>${style}</style>
+</head>
+<body>
+${renderToString(<ClassReport summary={summary} />)}
+<script type="application/json" id="figure-data">${json}</script>
+<script>${script}</script>
+</body>
+</html>
+`;
+}

@@ -1,0 +1,47 @@
+import { formatCount } from "../io/wording.js";
+
+export type TableCell = string | number | null;
+
+/** Text, a whole number, a percentage, a few significant digits, or this many decimals. */
+export type Format = "text" | "count" | "percent" | "significant" | number;
+
+/** A table, described once for the terminal, the report and CSV. */
+export interface ReportTable {
+  /** The name of its CSV file, without the ending. */
+  name: string;
+  title: string;
+  note?: string;
+  columns: { heading: string; format: Format }[];
+  rows: TableCell[][];
+  /** The index of a row that stands out. */
+  marked?: number;
+  /** Whether the first column names groups of rows, and is shown once per group. */
+  isGrouped?: boolean;
+}
+
+export function percent(share: number, decimals = 1): string {
+  return `${(100 * share).toFixed(decimals)}%`;
+}
+
+export function formatCell(cell: TableCell, format: Format): string {
+  if (typeof cell !== "number") return cell ?? "–";
+  if (format === "count" || format === "text") return formatCount(cell);
+  if (format === "percent") return percent(cell);
+  if (format !== "significant") return cell.toFixed(format);
+  const size = Math.abs(cell);
+  if (size < 1e-9) return "0";
+  return size < 0.1 ? cell.toPrecision(2) : cell.toFixed(size >= 1000 ? 0 : size >= 10 ? 1 : 3);
+}
+
+/** The cells as a reader sees them. */
+export function formatRows({ rows, columns, isGrouped }: ReportTable, most: number): string[][] {
+  return rows
+    .slice(0, most)
+    .map((row, i) =>
+      row.map((cell, j) =>
+        isGrouped && j === 0 && rows[i - 1]?.[0] === cell
+          ? ""
+          : formatCell(cell, columns[j].format),
+      ),
+    );
+}
