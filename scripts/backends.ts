@@ -61,8 +61,10 @@ export function buildJavaScript(): void {
   runBin("binaryen", "wasm2js", [lowered, ...features, "-O1", "--emscripten", "-o", translated]);
 
   // The glue notices grown memory by its old buffer being detached, which only WebAssembly does.
-  const patched = glue.replaceAll(".byteLength === 0", ".buffer !== wasm.memory.buffer");
-  if (patched === glue) throw new TaskFailed("wasm-bindgen's glue has changed its memory check.");
+  const patched = [".byteLength === 0", ".buffer.detached === true"].reduce((code, check) => {
+    if (!code.includes(check)) throw new TaskFailed(`wasm-bindgen's glue no longer has ${check}.`);
+    return code.replaceAll(check, ".buffer !== wasm.memory.buffer");
+  }, glue);
   const source = `export ${readFileSync(translated, "utf8")}\n${glueFactory(patched)}`;
   writeModule("backend-js.js", source);
 }

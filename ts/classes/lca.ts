@@ -13,6 +13,9 @@ import type { LcaResult, LcaSettings } from "./result.js";
 import { DEFAULT_MAX_ITERATIONS, DEFAULT_TOLERANCE, Searcher } from "./search.js";
 import { summariseText, typicalAnswers } from "./text-summary.js";
 
+/** A relative entropy at which the classes are all but the same. */
+const NO_SEPARATION = 0.01;
+
 /**
  * Finds hidden groups of rows from categorical answers, counts, measurements and free text. Fits
  * each number of classes in `k`, and selects one.
@@ -87,8 +90,9 @@ async function fitSizes(data: Dataset, sizes: number[], options: LcaOptions): Pr
       break;
     }
     const search = await new Searcher(engine, data, k, options).search();
-    if (search.best) {
-      const fitted = await describeFit(data, k, parameters, search, search.best);
+    const fitted = search.best && (await describeFit(data, k, parameters, search, search.best));
+    // When starts collapse, the few that do not may just never have told their classes apart.
+    if (fitted && !(search.collapse && (fitted.fit.entropy ?? 1) < NO_SEPARATION)) {
       scan.push(fitted);
       warnings.push(...fitWarnings(data, fitted));
     } else {

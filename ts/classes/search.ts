@@ -13,7 +13,7 @@ const BUDGET = 6e7;
 const STARTS = { least: 20, sparse: 30, usual: 100, most: 400 };
 /** The best value counts as found once this many independent starts reach it. */
 const REPLICATIONS = 4;
-const REFITS = { perRound: 6, parents: 3, leastRounds: 3, mostRounds: 16, patience: 3 };
+const REFITS = { perRound: 12, parents: 3, leastRounds: 2, mostRounds: 10, patience: 2 };
 /** Costly runs stop here at first, and only the leaders go on to full precision. */
 const ROUGH_TOLERANCE = { sparse: 1e-5, large: 1e-6 };
 const LEADERS = 4;
@@ -92,7 +92,7 @@ export class Searcher {
         REFITS.leastRounds,
         REFITS.mostRounds,
       );
-      await this.#refit(starts === undefined ? rounds : clamp(starts / 2, 0, Infinity), Infinity);
+      await this.#refit(starts === undefined ? rounds : Math.floor(starts / 4), Infinity);
     } else if (this.classes > 1 && !this.#sparse && starts === undefined) {
       const isOpen = (): boolean => this.#atBest().length < REPLICATIONS;
       while (isOpen() && this.#starts + usual <= Math.min(this.#affordableRuns, STARTS.most))

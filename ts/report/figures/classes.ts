@@ -94,8 +94,7 @@ function bars(fit: ClassFit, ranked: RankedWord[][], measure: (word: RankedWord)
   const top = ranked.map((words) =>
     words.slice(0, BAR_WORDS).map((word) => ({ word: word.word, value: measure(word) })),
   );
-  const most = Math.max(...top.flat().map(({ value }) => value));
-  return perClass(fit, 3, (c, width) => wordBars(top[c], width, classColour(c), most));
+  return perClass(fit, 3, (c, width) => wordBars(top[c], width, classColour(c)));
 }
 
 function clouds({ fit }: FigureData, text: number): Piece {

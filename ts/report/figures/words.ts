@@ -10,13 +10,8 @@ export interface WeightedWord {
 
 const BAR_HEIGHT = 18;
 
-/** `most` is the value of a full bar, so that panels can share a scale. */
-export function wordBars(
-  words: WeightedWord[],
-  width: number,
-  colour: string,
-  most: number,
-): Piece {
+/** Words come highest first, and the first fills the width. */
+export function wordBars(words: WeightedWord[], width: number, colour: string): Piece {
   const marginLeft = Math.min(
     width / 2,
     Math.max(70, ...words.map(({ word }) => textWidth(word) + 8)),
@@ -29,7 +24,7 @@ export function wordBars(
     margin: 0,
     marginLeft,
     marginRight: 32,
-    x: { axis: null, domain: [0, most] },
+    x: { axis: null, domain: [0, words[0]?.value ?? 1] },
     y: { axis: null, type: "band", padding: 0.25 },
     marks: [
       Plot.barX(words, { x: "value", y, fill: colour }),
@@ -63,7 +58,7 @@ export function wordCloud(words: (WeightedWord & { colour: string })[], width: n
       size,
       font: FONT,
       weight: "bold",
-      padding: 3,
+      padding: 5,
     });
     const placed = sprite && layout.place(sprite, { x: 0, y: 0 });
     return placed

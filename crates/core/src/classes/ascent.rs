@@ -89,7 +89,7 @@ impl Ascent {
         let (step, promised) = self.next_step();
         let is_small = gain.abs().max(promised) < self.least_gain;
         self.small_gains = if is_small { self.small_gains + 1 } else { 0 };
-        if self.small_gains >= 2 {
+        if self.small_gains >= 2 || (is_small && promised == 0.0) {
             return !self.wake_dormant(data);
         }
         match step {

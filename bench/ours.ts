@@ -1,0 +1,59 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { ROOT } from "../scripts/shell.js";
+import type { BackendName } from "../ts/node.js";
+import type { Job, Timing } from "./job.js";
+
+const built: typeof import("../ts/node.js") = await import(
+  pathToFileURL(join(ROOT, "dist", "node.js")).href
+);
+
+/** Repeats for about two seconds, at least three times, and takes the median. */
+export async function median(measure: () => Promise<number> | number): Promise<number> {
+  const seconds: number[] = [];
+  for (const began = performance.now(); seconds.length < 3 || performance.now() - began < 2000; )
+    seconds.push(await measure());
+  return seconds.sort((a, b) => a - b)[seconds.length >> 1];
+}
+
+/** Times the library call from a table to the result with posteriors, as the peers are timed. */
+export async function timeOurs(job: Job, backend: BackendName, threads = 1): Promise<Timing> {
+  const { file, items, counts, k, starts, passes } = job;
+  const table = await built.readTable(file);
+  const effort = passes === null ? {} : { maxIterations: passes, tolerance: 0 };
+  let logLik = Number.NaN;
+  const seconds = await median(async () => {
+    const { fits, timing } = await built.lca(table, {
+      items,
+      counts,
+      k,
+      starts,
+      backend,
+      threads,
+      ...effort,
+    });
+    if (passes !== null && fits[0].iterations !== passes)
+      throw new Error(`Made ${fits[0].iterations} passes, not ${passes}.`);
+    logLik = fits[0].logLik;
+    return timing.fitSeconds;
+  });
+  return { program: `latentkit ${backend}`, seconds, logLik };
+}
+
+/** The wall time and the peak memory of a whole command. */
+export function timeCommand(args: string[]): { seconds: number; megabytes: number } {
+  const probe =
+    "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+  const began = performance.now();
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    ["--import", probe, join(ROOT, "dist", "cli.js"), ...args],
+    { encoding: "utf8" },
+  );
+  if (status !== 0) throw new Error(stderr);
+  return {
+    seconds: (performance.now() - began) / 1000,
+    megabytes: (Number(stderr.trim().split("\n").at(-1)) * 1024) / 1e6,
+  };
+}

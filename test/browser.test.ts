@@ -1,0 +1,118 @@
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { lca, readTable, renderReport } from "../dist/node.js";
+import { ROOT } from "../scripts/shell.js";
+import { EXAMPLE, EXAMPLE_ROLES, range } from "./support/setup.js";
+
+const executablePath = process.env.PATH.split(delimiter)
+  .flatMap((folder) =>
+    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
+  )
+  .find(existsSync);
+
+describe.skipIf(!executablePath && !process.env.CI)("in a browser (needs Chromium)", () => {
+  let browser;
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath });
+  });
+  afterAll(() => browser?.close());
+
+  async function open(result) {
+    const page = await browser.newPage({ offline: true });
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error));
+    page.on("console", (message) => faults.push(message.text()));
+    page.on("request", (request) => request.url().startsWith("http") && faults.push(request.url()));
+    await page.setContent(await renderReport(result));
+    return { page, faults };
+  }
+
+  test("the report draws every figure offline, and each downloads as SVG and PNG", async () => {
+    const result = await lca(await readTable(EXAMPLE), { ...EXAMPLE_ROLES, k: "1-4" });
+    const { page, faults } = await open(result);
+    expect(await page.textContent("h1")).toBe(`${result.selected} classes in 800 respondents`);
+    expect(await page.textContent("main")).toMatch(/Typical answers.*Methods.*seed 1/s);
+    const expected = {
+      criteria: "SABIC",
+      items: "Very satisfied",
+      means: "minutes",
+      frequent: "fares",
+      distinctive: "fares",
+      clouds: "fares",
+    };
+    for (const [name, text] of Object.entries(expected)) {
+      const save = async (format) => {
+        const [download] = await Promise.all([
+          page.waitForEvent("download"),
+          page.click(`[data-figure=${name}] [data-format=${format}]`),
+        ]);
+        expect(download.suggestedFilename()).toBe(`${name}.${format}`);
+        return readFileSync(await download.path());
+      };
+      expect(String(await save("svg"))).toMatch(new RegExp(`^<svg xmlns=.*>${text}<`, "s"));
+      const png = await save("png");
+      expect([png.toString("latin1", 1, 4), png.readUInt32BE(16), png.length > 20_000]).toEqual([
+        "PNG",
+        2748,
+        true,
+      ]);
+    }
+    expect(faults).toEqual([]);
+  });
+
+  test("markup in the data stays text", async () => {
+    const attack = "</script><img/src=x/onerror=alert(1)>";
+    const rows = range(30).map((i) => ({
+      [attack]: i % 2 ? attack : "plain",
+      note: `${attack} ${i % 2 ? "<b>red</b>" : "blue"}`,
+    }));
+    const { page, faults } = await open(
+      await lca(rows, { items: [attack], text: "note", language: "none", maxShare: 1, k: 2 }),
+    );
+    expect([
+      await page.locator("img, b").count(),
+      await page.locator(".drawing > svg").count(),
+    ]).toEqual([0, 4]);
+    expect(await page.textContent("blockquote")).toContain(attack);
+    expect(faults).toEqual([]);
+  });
+
+  test("the library gives Node's digits in a page, with WebAssembly or without", async () => {
+    const files = readdirSync(join(ROOT, "dist")).filter((name) => /\.(js|wasm)$/.test(name));
+    const server = createServer(({ url }, response) => {
+      const name = files.find((file) => url === `/${file}`);
+      response.setHeader("content-type", name ? "text/javascript" : "text/html");
+      response.end(name && readFileSync(join(ROOT, "dist", name)));
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const [content, options] = [
+      readFileSync(EXAMPLE, "utf8"),
+      { ...EXAMPLE_ROLES, k: 3, starts: 3 },
+    ];
+    const { logLik } = (await lca(content, options)).fits[0];
+    try {
+      for (const [backend, prelude] of [
+        ["wasm", ""],
+        ["js", "delete globalThis.WebAssembly;"],
+      ]) {
+        const page = await browser.newPage();
+        await page.goto(`http://127.0.0.1:${server.address().port}/`);
+        const call = `lca(new File([${JSON.stringify(content)}], "x.csv"), ${JSON.stringify(options)})`;
+        const result = await page.evaluate(
+          `${prelude} import("/browser.js").then(({ lca }) => ${call})`,
+        );
+        expect([result.backend, result.file, result.fits[0].logLik]).toEqual([
+          backend,
+          "x.csv",
+          logLik,
+        ]);
+      }
+    } finally {
+      server.close();
+    }
+  });
+});

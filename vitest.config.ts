@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    // The tests run the built package as it is, without transforming it again.
+    server: { deps: { external: [/[\\/]dist[\\/]/] } },
+  },
+});
