@@ -1,14 +1,22 @@
 // The library, as it works everywhere. node.ts adds what needs a file system.
 export { lca } from "./classes/lca.js";
 export type { ClassModel, IndicatorSet } from "./classes/model.js";
-export { loadModel, type ModelSource, saveModel } from "./classes/model-file.js";
 export type { Criterion, LcaOptions } from "./classes/options.js";
-export { type Prediction, type PredictOptions, predict } from "./classes/predict.js";
-export type * from "./classes/result.js";
-export { type SimulateOptions, type Simulation, simulate } from "./classes/simulate.js";
+export type { ClassPrediction } from "./classes/predict.js";
+export type { ClassFit, LcaResult, LcaSummary, Posterior } from "./classes/result.js";
+export type { SimulateOptions, Simulation } from "./classes/simulate.js";
 export type { BackendName } from "./engine/backends.js";
 export type { EngineOptions, Progress } from "./engine/engine.js";
 export { InputError } from "./engine/errors.js";
-export { type Content, type Data, type ReadOptions, readTable } from "./io/read.js";
+export type { Content } from "./io/chunks.js";
+export { type Data, type ReadOptions, readTable } from "./io/read.js";
 export type { Table } from "./io/table.js";
+export { loadModel, type Model, type ModelSource, saveModel } from "./models/saved.js";
+export { type Prediction, type PredictOptions, predict, simulate } from "./models/use.js";
 export { renderReport } from "./report/html.js";
+export { lda } from "./topics/lda.js";
+export type { TopicModel } from "./topics/model.js";
+export type { LdaOptions, SampleSizeOptions } from "./topics/options.js";
+export type { TopicPrediction } from "./topics/predict.js";
+export type * from "./topics/result.js";
+export { sampleSize } from "./topics/sample-size.js";

@@ -27,6 +27,11 @@ const MEASUREMENT: NumberRole = {
   remedy: "Correct the cell, or move the column from --continuous to --items or --text.",
 };
 
+/** Every word costs a parameter per class, so rare ones would drown the criteria. */
+function defaultMinCount(texts: number): number {
+  return Math.max(5, Math.round(Math.sqrt(texts) / 2));
+}
+
 export interface Indicators {
   sets: IndicatorSet[];
   values: Values[];
@@ -154,7 +159,7 @@ export async function learnIndicators(
     },
   );
   for (const column of roles.text) {
-    const text = await learnText(reading, column, options);
+    const text = await learnText(reading, column, options, defaultMinCount);
     const { tokeniser, vocabulary, counts, missing } = text;
     const { keys, words } = vocabulary;
     const givenLength = options.lengthExposure ?? false;

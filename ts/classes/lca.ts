@@ -3,15 +3,16 @@ import { InputError } from "../engine/errors.js";
 import { checkOptions, DEFAULT_SEED, listOf, parseSizes } from "../engine/options.js";
 import { VERSION } from "../engine/version.js";
 import { type Data, toTable } from "../io/read.js";
+import { summariseText } from "../text/summary.js";
 import { type Dataset, prepareDataset } from "./dataset.js";
 import { edgeWarnings, fitWarnings, whyImpossible, whyNoSolution } from "./diagnostics.js";
 import { describeFit, type Fitted } from "./fit.js";
 import { textBlocksOf } from "./model.js";
 import { LCA_CHECKS, type LcaOptions, MOST_CLASSES } from "./options.js";
-import { classifyRows, findIdColumn } from "./posterior.js";
+import { classifyRows } from "./posterior.js";
 import type { LcaResult, LcaSettings } from "./result.js";
 import { DEFAULT_MAX_ITERATIONS, DEFAULT_TOLERANCE, Searcher } from "./search.js";
-import { summariseText, typicalAnswers } from "./text-summary.js";
+import { typicalAnswers } from "./typical-answers.js";
 
 /** A relative entropy at which the classes are all but the same. */
 const NO_SEPARATION = 0.01;
@@ -32,7 +33,7 @@ export async function lca(data: Data, options: LcaOptions = {}): Promise<LcaResu
     const began = performance.now();
     const dataset = await prepareDataset(engine, table, options, sizes);
     const { reading, finder, textColumns } = dataset;
-    const id = findIdColumn(table, finder, options.id);
+    const id = finder.id(options.id);
 
     const scan = await fitSizes(dataset, sizes, options);
     const fits = scan.map(({ fit }) => fit);

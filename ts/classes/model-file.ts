@@ -1,9 +1,14 @@
-// The saved model: a safetensors file, described in docs/results.md.
 import * as z from "zod/mini";
-import { Engine, type EngineOptions } from "../engine/engine.js";
-import { FileError } from "../engine/errors.js";
-import type { ModelFile } from "../engine/generated/protocol.js";
+import type { Engine } from "../engine/engine.js";
 import { MOST_LEVELS } from "../io/items.js";
+import {
+  damaged,
+  names,
+  type SavedModel,
+  strings,
+  TOKENISER,
+  writeModelFile,
+} from "../io/model-file.js";
 import {
   type Block,
   blocksOf,
@@ -12,14 +17,6 @@ import {
   parameterRows,
 } from "./model.js";
 import { MOST_CLASSES } from "./options.js";
-
-const FORMAT_VERSION = 1;
-
-/** A model from `lca`, or the content of a saved one. */
-export type ModelSource = ClassModel | Uint8Array | ArrayBuffer;
-
-const strings = z.array(z.string());
-const names = strings.check(z.minLength(1));
 
 const ITEM = z
   .object({
@@ -39,7 +36,7 @@ const SET: z.ZodMiniType<IndicatorSet> = z.union([
     .object({
       family: z.literal("text"),
       column: z.string(),
-      tokeniser: z.object({ whiteSpaceOnly: z.boolean(), stem: z.boolean(), stopWords: strings }),
+      tokeniser: TOKENISER,
       keys: names,
       words: names,
       givenLength: z.boolean(),
@@ -59,88 +56,32 @@ function tensorName(set: IndicatorSet, index: number): string {
   return `${index}.${set.family}`;
 }
 
-/**
- * The content of a `model.safetensors` file.
- *
- * @example
- * await writeFile("model.safetensors", await saveModel(result.model));
- */
-export function saveModel(model: ClassModel, options: EngineOptions = {}): Promise<Uint8Array> {
+export function writeClassModel(engine: Engine, model: ClassModel): Promise<Uint8Array> {
   const { parameters, classes } = model;
-  const description = JSON.stringify({
-    formatVersion: FORMAT_VERSION,
-    ...DESCRIPTION.parse(model),
-  });
   const tensors = blocksOf(model).map(({ set, values }, index) => ({
     name: tensorName(set, index),
     shape: [parameterRows(set), classes],
     values,
   }));
   tensors.unshift({ name: "shares", shape: [classes], values: parameters.subarray(0, classes) });
-  return Engine.use(options, (engine) => engine.call("model.write", { description, tensors }));
+  return writeModelFile(engine, DESCRIPTION.parse(model), tensors);
 }
 
-/**
- * Opens the content of a `model.safetensors` file.
- *
- * @example
- * const model = await loadModel(await readFile("out/model.safetensors"));
- */
-export function loadModel(
-  content: Uint8Array | ArrayBuffer,
-  options: EngineOptions = {},
-): Promise<ClassModel> {
-  return Engine.use(options, (engine) => toModel(engine, content));
+export function readClassModel({ description, tensor }: SavedModel): ClassModel {
+  const { data } = DESCRIPTION.safeParse(description);
+  if (!data) throw damaged();
+  const blocks = data.sets.map((set, index) =>
+    tensor(tensorName(set, index), parameterRows(set) * data.classes),
+  );
+  const parameters = [tensor("shares", data.classes), ...blocks].flatMap((values) =>
+    Array.from(values),
+  );
+  return checkedClassModel({ ...data, parameters: Float64Array.from(parameters) });
 }
 
-export async function toModel(engine: Engine, source: ModelSource): Promise<ClassModel> {
-  if (source instanceof Uint8Array || source instanceof ArrayBuffer) {
-    return fromFile(await engine.call("model.read", new Uint8Array(source)));
-  }
-  if (source?.parameters instanceof Float64Array && DESCRIPTION.safeParse(source).success)
-    return checked(source);
-  throw new FileError({
-    message:
-      "The model must be the `model` of a result, or the content of a model.safetensors file.",
-  });
-}
-
-function damaged(): FileError {
-  return new FileError({
-    message: "The model is damaged. Fit it again, or restore it from a copy.",
-  });
-}
-
-function parseJson(text: string): { formatVersion?: unknown } | null {
-  try {
-    return JSON.parse(text);
-  } catch {
+export function checkedClassModel(model: ClassModel): ClassModel {
+  if (!(model.parameters instanceof Float64Array) || !DESCRIPTION.safeParse(model).success)
     throw damaged();
-  }
-}
-
-function fromFile({ description, tensors }: ModelFile): ClassModel {
-  const json = parseJson(description);
-  if (Number(json?.formatVersion) > FORMAT_VERSION) {
-    throw new FileError({
-      message: `The model has format version ${json?.formatVersion}, from a newer latentkit. Upgrade latentkit to open it.`,
-    });
-  }
-  const { data } = DESCRIPTION.safeParse(json);
-  if (!data || json?.formatVersion !== FORMAT_VERSION) throw damaged();
-  const wanted = [
-    { name: "shares", rows: 1 },
-    ...data.sets.map((set, index) => ({ name: tensorName(set, index), rows: parameterRows(set) })),
-  ];
-  const parameters = wanted.flatMap(({ name, rows }) => {
-    const values = tensors.find((tensor) => tensor.name === name)?.values;
-    if (values?.length !== rows * data.classes) throw damaged();
-    return Array.from(values);
-  });
-  return checked({ ...data, parameters: Float64Array.from(parameters) });
-}
-
-function checked(model: ClassModel): ClassModel {
   const { classes, sets, parameters, meanWords } = model;
   const isSound =
     parameters.length === classes * sets.reduce((rows, set) => rows + parameterRows(set), 1) &&

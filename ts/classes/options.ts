@@ -8,8 +8,7 @@ import {
   textsOrNumbers,
   wholeNumber,
 } from "../engine/options.js";
-import type { DecimalMark } from "../io/cells.js";
-import { READ_CHECKS, type ReadOptions } from "../io/read.js";
+import { ROW_CHECKS, type RowOptions } from "../io/row-options.js";
 import type { ColumnList } from "../io/select.js";
 import { TEXT_CHECKS, type TextOptions } from "../text/options.js";
 
@@ -17,23 +16,6 @@ export const CRITERIA = ["bic", "aic", "caic", "sabic"] as const;
 export type Criterion = (typeof CRITERIA)[number];
 
 export const MOST_CLASSES = 100;
-
-/** Options of every analysis that gives a result per row. */
-export interface RowOptions extends ReadOptions {
-  /** Codes for no answer, besides an empty cell, `NA`, `N/A` and `.`. */
-  missing?: string | number | readonly (string | number)[];
-  /** Settles numbers such as `1,234`. Default: whichever the column shows. */
-  decimal?: DecimalMark;
-  /** The column that names the rows. Default: one called `id` or the like. */
-  id?: string;
-}
-
-export const ROW_CHECKS = {
-  ...READ_CHECKS,
-  missing: textsOrNumbers,
-  decimal: oneOf(["point", "comma"]),
-  id: text,
-};
 
 export interface SearchOptions {
   /** The exact number of independent starts. Default: by the data, and more until the best is replicated. */

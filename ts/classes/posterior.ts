@@ -1,15 +1,6 @@
 import type { Reading } from "../io/cells.js";
-import { type ColumnFinder, guessIdColumn } from "../io/select.js";
-import { type Column, cellText, type Table } from "../io/table.js";
+import { type Column, cellTexts } from "../io/table.js";
 import type { Posterior } from "./result.js";
-
-export function findIdColumn(
-  table: Table,
-  finder: ColumnFinder,
-  name: string | undefined,
-): Column | undefined {
-  return name === undefined ? guessIdColumn(table) : finder.one(name, "--id");
-}
 
 function reasonLeftOut(weight: number | undefined): string {
   if (weight === 0) return "weight is zero";
@@ -17,7 +8,7 @@ function reasonLeftOut(weight: number | undefined): string {
 }
 
 export async function classifyRows(
-  { engine, table, weights }: Reading,
+  { engine, weights }: Reading,
   dataset: number,
   parameters: Float64Array,
   id: Column | undefined,
@@ -36,6 +27,6 @@ export async function classifyRows(
   for (let row = rows.classes.indexOf(0); row >= 0; row = rows.classes.indexOf(0, row + 1)) {
     leftOut.push({ row, reason: reasonLeftOut(weights?.[row]) });
   }
-  const ids = id && Array.from({ length: table.rows }, (_, row) => cellText(id, row));
+  const ids = id && cellTexts(id);
   return { posterior: { ids, ...rows, leftOut }, logLik, entropy: entropy ?? null };
 }

@@ -1,15 +1,8 @@
 // What the latent class functions return. Arrays by class start with class 1, the largest.
-import type { BackendName } from "../engine/backends.js";
-import type { DroppedWord } from "../text/vocabulary.js";
+import type { Provenance } from "../engine/engine.js";
+import type { TextSummary } from "../text/summary.js";
 import type { ClassModel } from "./model.js";
 import type { Criterion } from "./options.js";
-
-export interface Provenance {
-  backend: BackendName;
-  seed: number;
-  warnings: string[];
-  timing: { readSeconds: number; fitSeconds: number };
-}
 
 export interface ItemProfile {
   name: string;
@@ -82,15 +75,7 @@ export interface ClassFit extends Profiles, Record<Criterion, number> {
   topWords?: string[][];
 }
 
-export interface TextSummary {
-  name: string;
-  documents: number;
-  /** Before and after words were dropped. */
-  words: { before: number; after: number };
-  tokens: { before: number; after: number };
-  minCount: number;
-  maxShare: number;
-  dropped: { tooCommon: DroppedWord[]; stopWords: string[]; tooRare: number };
+export interface ClassTextSummary extends TextSummary {
   /** Of the selected model, by class. Absent if examples are turned off. */
   typicalAnswers?: string[][];
 }
@@ -120,7 +105,7 @@ export interface LcaSummary extends Provenance {
   missingAnswers: { column: string; rows: number }[];
   selected: number;
   fits: ClassFit[];
-  texts: TextSummary[];
+  texts: ClassTextSummary[];
   settings: LcaSettings;
 }
 
@@ -144,12 +129,4 @@ export interface LcaResult extends LcaSummary {
 
 export function selectedFit({ fits, selected }: LcaSummary): ClassFit {
   return fits.find((fit) => fit.k === selected) ?? fits[0];
-}
-
-export function summaryOf({
-  model: _model,
-  posterior: _posterior,
-  ...summary
-}: LcaResult): LcaSummary {
-  return summary;
 }

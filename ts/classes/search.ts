@@ -231,19 +231,8 @@ export class Searcher {
       sparse: this.#sparse && this.classes > 1,
     });
     // Few enough passes that even the JavaScript back end is through them in a moment.
-    const outcomes = await engine.inSlices(
-      Math.max(engine.threads, this.#affordableRuns / 10),
-      async (passes) => {
-        const { finished, outcomes } = await engine.call("classes.step", {
-          runs,
-          passes,
-          threads: engine.threads,
-        });
-        onStep(finished);
-        return outcomes ?? undefined;
-      },
+    return engine.finish("classes.step", runs, this.#affordableRuns / 10, ({ finished }) =>
+      onStep(finished),
     );
-    engine.dispose(runs);
-    return outcomes;
   }
 }

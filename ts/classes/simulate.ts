@@ -1,9 +1,7 @@
-import { Engine, type EngineOptions } from "../engine/engine.js";
+import type { Engine, EngineOptions, Provenance } from "../engine/engine.js";
 import type { Counts, Values } from "../engine/generated/protocol.js";
-import { checkOptions, DEFAULT_SEED, ENGINE_CHECKS, seed, wholeNumber } from "../engine/options.js";
+import { DEFAULT_SEED } from "../engine/options.js";
 import { type ClassModel, columnNames, type IndicatorSet, kindOf, textBlocksOf } from "./model.js";
-import { type ModelSource, toModel } from "./model-file.js";
-import type { Provenance } from "./result.js";
 
 /** A text without any word. It cannot be empty, because an empty text is a missing one. */
 const NO_WORDS = "...";
@@ -26,49 +24,39 @@ export interface Simulation extends Provenance {
   classes: number[];
 }
 
-/**
- * Draws rows from a model. Answers are written as in the data that it was fitted to, and a text is
- * its words in no meaningful order.
- *
- * @example
- * const { columns, classes } = await simulate(result.model, { n: 1000 });
- */
-export async function simulate(
-  source: ModelSource,
-  options: SimulateOptions = {},
+export async function simulateClasses(
+  engine: Engine,
+  model: ClassModel,
+  options: SimulateOptions,
 ): Promise<Simulation> {
-  checkOptions(options, { ...ENGINE_CHECKS, seed, n: wholeNumber(1, 10_000_000) });
-  const { n = 1000, seed: usedSeed = DEFAULT_SEED } = options;
-  return Engine.use(options, async (engine) => {
-    const model = await toModel(engine, source);
-    const began = performance.now();
-    const request = {
-      kinds: model.sets.map(kindOf),
-      parameters: withWordRates(model),
-      seed: usedSeed,
-    };
-    const names = model.sets.flatMap(columnNames);
-    const cells = names.map((): (string | number)[] => []);
-    const classes: number[] = [];
-    for (let stream = 0; classes.length < n; stream++) {
-      engine.report({ stage: "Drawing rows", done: classes.length, total: n });
-      const rows = Math.min(BATCH_ROWS, n - classes.length);
-      const drawn = await engine.call("classes.simulate", { ...request, rows, stream });
-      const batch = model.sets.flatMap((set, i) => toCells(set, drawn.values[i]));
-      for (const [j, column] of batch.entries()) cells[j].push(...column);
-      classes.push(...drawn.classes);
-    }
-    return {
-      command: "simulate",
-      n,
-      columns: Object.fromEntries(names.map((name, j) => [name, cells[j]])),
-      classes,
-      backend: engine.backend,
-      seed: usedSeed,
-      warnings: [],
-      timing: { readSeconds: 0, fitSeconds: (performance.now() - began) / 1000 },
-    };
-  });
+  const { n = 1000, seed = DEFAULT_SEED } = options;
+  const began = performance.now();
+  const request = {
+    kinds: model.sets.map(kindOf),
+    parameters: withWordRates(model),
+    seed,
+  };
+  const names = model.sets.flatMap(columnNames);
+  const cells = names.map((): (string | number)[] => []);
+  const classes: number[] = [];
+  for (let stream = 0; classes.length < n; stream++) {
+    engine.report({ stage: "Drawing rows", done: classes.length, total: n });
+    const rows = Math.min(BATCH_ROWS, n - classes.length);
+    const drawn = await engine.call("classes.simulate", { ...request, rows, stream });
+    const batch = model.sets.flatMap((set, i) => toCells(set, drawn.values[i]));
+    for (const [j, column] of batch.entries()) cells[j].push(...column);
+    classes.push(...drawn.classes);
+  }
+  return {
+    command: "simulate",
+    n,
+    columns: Object.fromEntries(names.map((name, j) => [name, cells[j]])),
+    classes,
+    backend: engine.backend,
+    seed,
+    warnings: [],
+    timing: { readSeconds: 0, fitSeconds: (performance.now() - began) / 1000 },
+  };
 }
 
 /** A model of word shares says nothing of length, so each class's mean length supplies it. */

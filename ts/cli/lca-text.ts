@@ -6,14 +6,10 @@ import {
   type TextProfile,
 } from "../classes/result.js";
 import { quoted } from "../io/wording.js";
+import { replicationSentence, sampleSentence, selectionSentence } from "../report/class-methods.js";
 import { classTable, fitTable, itemTable, meansTable } from "../report/class-tables.js";
-import {
-  replicationSentence,
-  sampleSentence,
-  selectionSentence,
-  vocabularySentence,
-} from "../report/methods.js";
-import { renderTable, wrapped } from "./terminal.js";
+import { vocabularySentence } from "../report/text.js";
+import { paragraphs, renderTable, wrapped } from "./terminal.js";
 
 const WORDS = 10;
 
@@ -55,5 +51,5 @@ export function lcaText(summary: LcaSummary): string {
     renderTable(meansTable(fit)),
     ...fit.texts.map(wordLists),
   ];
-  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+  return paragraphs(blocks);
 }

@@ -2,20 +2,22 @@
 import { Command, CommanderError } from "commander";
 import { InputError } from "../engine/errors.js";
 import { VERSION } from "../engine/version.js";
-import { addLca, addPredict, addSimulate } from "./commands.js";
+import { addLca } from "./lca.js";
+import { addPredict, addSimulate } from "./models.js";
 import { printable } from "./terminal.js";
+import { addLda, addSampleSize } from "./topics.js";
 
 const BAD_USAGE = 2;
 
 const program = new Command("latentkit")
-  .description("Finds hidden groups in survey answers and free text.")
+  .description("Finds hidden groups in survey answers and hidden topics in text.")
   .version(VERSION)
   .exitOverride()
   .addHelpText(
     "after",
-    "\nExample:\n  latentkit lca survey.csv --items q1:q8 --text comment -k 1-6 --out results",
+    "\nExamples:\n  latentkit lca survey.csv --items q1:q8 --text comment -k 1-6 --out classes\n  latentkit lda news.jsonl --text text -k 20 --out topics",
   );
-for (const add of [addLca, addPredict, addSimulate]) add(program);
+for (const add of [addLca, addLda, addSampleSize, addPredict, addSimulate]) add(program);
 
 // A reader that stops early, as `head` does, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -55,7 +55,9 @@ export async function run<R extends Result>(
     `Took ${readSeconds.toFixed(2)} s to read and ${fitSeconds.toFixed(2)} s to compute, on the ${result.backend} back end.`,
     ...(out === undefined
       ? []
-      : [`Wrote ${out}${result.command === "lca" ? ". Open report.html there." : ""}`]),
+      : [
+          `Wrote ${out}${["lca", "lda", "sample-size"].includes(result.command) ? ". Open report.html there." : ""}`,
+        ]),
   ];
   process.stderr.write(`\n${notes.map(printable).join("\n")}\n`);
 }

@@ -56,3 +56,8 @@ export function renderTable(table: ReportTable): string {
     );
   return [title, ...lines].join("\n");
 }
+
+/** The blocks that are not empty, with a blank line between them. */
+export function paragraphs(blocks: string[]): string {
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}

@@ -21,14 +21,25 @@ export interface EngineOptions {
   onProgress?: (progress: Progress) => void;
 }
 
+/** What every result says about how it was made. */
+export interface Provenance {
+  backend: BackendName;
+  seed: number;
+  warnings: string[];
+  timing: { readSeconds: number; fitSeconds: number };
+}
+
 /** The longest that work should keep the event loop waiting. */
 const SLICE_MILLISECONDS = 40;
 
-const ARRAYS = { Uint8Array, Uint32Array, Float64Array };
+const ARRAYS = { Uint8Array, Uint32Array, Float32Array, Float64Array };
 
 type Input<Name extends keyof Operations> = Operations[Name]["input"];
 type Output<Name extends keyof Operations> = Operations[Name]["output"];
-type Opener = "csv.open" | "corpus.open" | "classes.start";
+type Opener =
+  "csv.open" | "corpus.open" | "classes.start" | "topics.prepare" | "topics.hold" | "topics.start";
+type Stepper = "classes.step" | "topics.step";
+type Outcomes<Name extends Stepper> = NonNullable<Output<Name>["outcomes"]>;
 
 /** One analysis's use of a back end. */
 export class Engine {
@@ -99,6 +110,22 @@ export class Engine {
       const growth = Math.min(8, SLICE_MILLISECONDS / (performance.now() - began));
       budget = Math.min(Math.max(budget * growth, this.threads), 1e9);
     }
+  }
+
+  /** Takes a set of jobs to their end, and frees them. */
+  async finish<Name extends Stepper>(
+    name: Name,
+    jobs: number,
+    firstSteps: number,
+    onStep: (soFar: { finished: number; passes: number }) => void,
+  ): Promise<Outcomes<Name>> {
+    const outcomes = await this.inSlices(Math.max(firstSteps, this.threads), async (steps) => {
+      const soFar = await this.call<Stepper>(name, { jobs, steps, threads: this.threads });
+      onStep(soFar);
+      return soFar.outcomes ?? undefined;
+    });
+    this.dispose(jobs);
+    return outcomes as Outcomes<Name>;
   }
 
   #callNow<Name extends keyof Operations>(name: Name, input: Input<Name>): Output<Name> {

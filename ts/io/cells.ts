@@ -52,7 +52,7 @@ export function warnOfMissingCodes(
   let [least, most] = [Infinity, -Infinity];
   for (let i = 0; i < numbers.length; i++) {
     const value = numbers[i];
-    if (USUAL_CODES.has(value)) found.add(value);
+    if ((value < 0 || value > 90) && USUAL_CODES.has(value)) found.add(value);
     else if (!Number.isNaN(value)) {
       least = Math.min(least, value);
       most = Math.max(most, value);

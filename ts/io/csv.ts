@@ -2,7 +2,7 @@ export type CsvCell = string | number | null | undefined;
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
-function csvCell(cell: CsvCell): string {
+export function csvCell(cell: CsvCell): string {
   if (typeof cell === "number") return Number.isFinite(cell) ? String(cell) : "";
   // A leading apostrophe keeps a spreadsheet from running users' text as a formula.
   const text =

@@ -5,7 +5,8 @@ import { fileURLToPath } from "node:url";
 import { Engine } from "../engine/engine.js";
 import { InputError } from "../engine/errors.js";
 import { checkOptions } from "../engine/options.js";
-import { type Content, READ_CHECKS, type ReadOptions, readCsv } from "./read.js";
+import type { Content } from "./chunks.js";
+import { READ_CHECKS, type ReadOptions, readContent } from "./read.js";
 import type { Table } from "./table.js";
 
 const REASONS: Record<string, string> = {
@@ -29,9 +30,10 @@ export async function explainingFileErrors<T>(path: string, read: () => Promise<
 async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
   const file = await open(path);
   try {
-    const buffer = new Uint8Array(1 << 19);
-    for (let read = await file.read(buffer); read.bytesRead > 0; read = await file.read(buffer)) {
-      yield buffer.subarray(0, read.bytesRead);
+    for (;;) {
+      const { buffer, bytesRead } = await file.read(new Uint8Array(1 << 19));
+      if (bytesRead === 0) return;
+      yield buffer.subarray(0, bytesRead);
     }
   } finally {
     await file.close();
@@ -39,7 +41,7 @@ async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
 }
 
 /**
- * Reads a CSV or TSV file into a table that any number of analyses can use. Text is a path, unless
+ * Reads a CSV, TSV, JSON Lines or LDA-C file into a table that any number of analyses can use. Text is a path, unless
  * it has a line break; anything else is content.
  *
  * @example
@@ -51,8 +53,8 @@ export async function readTable(source: Content | URL, options: ReadOptions = {}
   return Engine.use(options, (engine) =>
     typeof given === "string" && !/[\r\n]/.test(given)
       ? explainingFileErrors(given, () =>
-          readCsv(engine, fileChunks(given), options, basename(given)),
+          readContent(engine, fileChunks(given), options, basename(given)),
         )
-      : readCsv(engine, given, options),
+      : readContent(engine, given, options),
   );
 }

@@ -52,6 +52,11 @@ export class ColumnFinder {
     );
   }
 
+  /** The column that names the rows: the given one, or else one that plainly does. */
+  id(name: string | undefined): Column | undefined {
+    return name === undefined ? guessIdColumn(this.#table) : this.one(name, "--id");
+  }
+
   list(list: ColumnList | undefined, option: string): Column[] {
     const entries = [list ?? []].flat().flatMap((entry) => this.#splitAtCommas(entry));
     return [...new Set(entries.flatMap((entry) => this.#expand(entry, option)))];
@@ -98,7 +103,7 @@ export class ColumnFinder {
 }
 
 /** The column that is plainly the rows' id, if there is one. */
-export function guessIdColumn({ columns }: Table): Column | undefined {
+function guessIdColumn({ columns }: Table): Column | undefined {
   const isId = /^(id|(case|participant|person|record|respondent|response|row|subject)[ _.]?id)$/i;
   return (
     columns.find(({ name }) => isId.test(name)) ??

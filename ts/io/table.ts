@@ -1,5 +1,5 @@
 import { InputError } from "../engine/errors.js";
-import type { CodedColumn } from "../engine/generated/protocol.js";
+import type { CodedColumn, Counts } from "../engine/generated/protocol.js";
 import { packStrings, stringAt } from "./strings.js";
 import { quoted } from "./wording.js";
 
@@ -19,6 +19,8 @@ export interface Table {
   name?: string;
   rows: number;
   columns: Column[];
+  /** For a file of word counts, which has no columns. */
+  counts?: Counts;
   /** The line of the file on which each row starts. */
   lines?: Uint32Array;
   delimiter?: string;
@@ -26,13 +28,22 @@ export interface Table {
   readSeconds: number;
 }
 
-export type Cell = string | number | boolean | bigint | null | undefined;
+/** What the reader of a format makes. */
+export type TableBody = Omit<Table, "kind" | "name" | "readSeconds">;
+
+export type Cell = string | number | boolean | bigint | Date | null | undefined;
 export type Rows = readonly object[];
 export type Columns = Readonly<Record<string, ArrayLike<Cell>>>;
 
 export function cellText(column: Column, row: number): string {
   if ("values" in column) return stringAt(column.values, column.codes[row]);
   return Number.isNaN(column.numbers[row]) ? "" : String(column.numbers[row]);
+}
+
+export function cellTexts(column: Column): string[] {
+  return Array.from("values" in column ? column.codes : column.numbers, (_, row) =>
+    cellText(column, row),
+  );
 }
 
 /** Where something is, as messages say it. */
@@ -86,6 +97,13 @@ function toColumn(name: string, cells: ArrayLike<Cell>): Column {
   return { name, numbers };
 }
 
+function textOf(cell: Cell): string {
+  if (cell instanceof Date) return cell.toJSON() ?? "";
+  return typeof cell === "object" && cell !== null && !Array.isArray(cell)
+    ? JSON.stringify(cell)
+    : String(cell ?? "").trim();
+}
+
 function toCodedColumn(name: string, cells: ArrayLike<Cell>): CodedColumn {
   const known = new Map<Cell, number>();
   const codes = new Uint32Array(cells.length);
@@ -94,6 +112,6 @@ function toCodedColumn(name: string, cells: ArrayLike<Cell>): CodedColumn {
     if (code === known.size) known.set(cells[row], code);
     codes[row] = code;
   }
-  const texts = Array.from(known.keys(), (cell) => String(cell ?? "").trim());
+  const texts = Array.from(known.keys(), textOf);
   return { name, values: packStrings(texts), codes };
 }

@@ -1,12 +1,15 @@
 import { type ClassFit, type LcaSummary, selectedFit } from "../classes/result.js";
-import type { Format, ReportTable, TableCell } from "./table.js";
-
-function columns(formats: Record<string, Format>): ReportTable["columns"] {
-  return Object.entries(formats).map(([heading, format]) => ({ heading, format }));
-}
+import {
+  columns,
+  type Format,
+  numberedColumns,
+  type ReportTable,
+  type TableCell,
+} from "./table.js";
+import { droppedTable } from "./text.js";
 
 export function classColumns(k: number, format: Format): ReportTable["columns"] {
-  return Array.from({ length: k }, (_, c) => ({ heading: `Class ${c + 1}`, format }));
+  return numberedColumns("Class", k, format);
 }
 
 export function fitTable({ fits, selected, settings }: LcaSummary): ReportTable {
@@ -140,24 +143,13 @@ function answerTable({ texts }: LcaSummary): ReportTable {
   };
 }
 
-function droppedTable({ texts }: LcaSummary): ReportTable {
-  return {
-    name: "dropped-words",
-    title: "Dropped words",
-    columns: columns({ Text: "text", Word: "text", Reason: "text" }),
-    rows: texts.flatMap(({ name, dropped }) => [
-      ...dropped.tooCommon.map(({ word, reason }) => [name, word, reason]),
-      ...dropped.stopWords.map((word) => [name, word, "stop word"]),
-    ]),
-  };
-}
-
 /** Every table that has any rows. */
-export function allTables(summary: LcaSummary): ReportTable[] {
+export function classTables(summary: LcaSummary): ReportTable[] {
   const fit = selectedFit(summary);
   return [
-    ...[fitTable, missingTable, answerTable, droppedTable].map((table) => table(summary)),
+    ...[fitTable, missingTable, answerTable].map((table) => table(summary)),
     ...[classTable, itemTable, meansTable, classificationTable].map((table) => table(fit)),
+    droppedTable(summary.texts),
     wordTable(fit, "frequent"),
     wordTable(fit, "distinctive"),
   ].filter((table) => table.rows.length > 0);

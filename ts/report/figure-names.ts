@@ -1,5 +1,14 @@
 /** The view leaves a place with one of these names, and the page's script draws in it. */
-export type FigureName = "criteria" | "items" | "means" | "frequent" | "distinctive" | "clouds";
+export type FigureName = ClassFigureName | TopicFigureName | "sample-sizes";
+
+export type TopicFigureName =
+  "topic-criteria" | "topic-map" | "topic-words" | "topic-clouds" | "trends" | "groups";
+
+export type ClassFigureName =
+  "criteria" | "items" | "means" | "frequent" | "distinctive" | "clouds";
 
 /** A figure shows at most this many columns: those on which the classes differ most. */
 export const MOST_IN_FIGURE = 36;
+
+/** Figures with a panel per topic show at most this many: the largest. */
+export const MOST_TOPIC_PANELS = 48;

@@ -1,42 +1,30 @@
 // The files of a result folder.
 import { textBlocksOf } from "../classes/model.js";
-import { saveModel } from "../classes/model-file.js";
-import type { Prediction } from "../classes/predict.js";
-import { type LcaResult, type Posterior, summaryOf } from "../classes/result.js";
+import type { LcaResult } from "../classes/result.js";
 import type { Simulation } from "../classes/simulate.js";
 import { type CsvCell, csvChunks } from "../io/csv.js";
-import { allTables, classColumns } from "./class-tables.js";
+import { saveModel } from "../models/saved.js";
+import type { Prediction } from "../models/use.js";
+import { type TopicModel, topicWordRows } from "../topics/model.js";
+import type { LdaResult, SampleSizeResult } from "../topics/result.js";
+import { classColumns, classTables } from "./class-tables.js";
 import { renderReport } from "./html.js";
+import { rowsCsv } from "./rows.js";
 import type { ReportTable } from "./table.js";
+import { topicTables } from "./topic-tables.js";
 
-export type Result = LcaResult | Prediction | Simulation;
+export type Result = LcaResult | LdaResult | SampleSizeResult | Prediction | Simulation;
 export type ResultFiles = Record<string, string | Uint8Array | Iterable<string>>;
 
-/** What `--json` prints. */
+/** What `--json` prints. A fit's model and rows have files of their own. */
 export function resultJson(result: Result): string {
+  const shown =
+    "model" in result
+      ? { ...result, model: undefined, posterior: undefined, documentTopics: undefined }
+      : result;
   const plain = (_: string, value: unknown): unknown =>
-    value instanceof Float64Array || value instanceof Uint8Array ? Array.from(value) : value;
-  return `${JSON.stringify(result.command === "lca" ? summaryOf(result) : result, plain)}\n`;
-}
-
-export function posteriorCsv({
-  ids,
-  classes,
-  probabilities,
-  leftOut,
-}: Posterior): Iterable<string> {
-  function* rows(): Generator<CsvCell[]> {
-    for (let row = 0, omitted = 0; row < classes.length; row++) {
-      const cells: CsvCell[] = [ids?.[row] ?? row + 1, classes[row] || null];
-      for (const column of probabilities) cells.push(Math.round(column[row] * 1e8) / 1e8);
-      cells.push(classes[row] === 0 ? leftOut[omitted++].reason : null);
-      yield cells;
-    }
-  }
-  return csvChunks(
-    ["id", "class", ...probabilities.map((_, c) => `class_${c + 1}`), "left_out"],
-    rows(),
-  );
+    ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
+  return `${JSON.stringify(shown, plain)}\n`;
 }
 
 export function simulationCsv({ columns, classes }: Simulation): Iterable<string> {
@@ -64,26 +52,39 @@ function wordRateTable({ model }: LcaResult): ReportTable {
   };
 }
 
+function* topicWordCsv(model: TopicModel): Generator<string> {
+  yield* csvChunks(model.words, []);
+  for (const row of topicWordRows(model)) {
+    // Most words have only the prior, so most cells repeat their neighbour.
+    let [last, text] = [0, ""];
+    const cells = row.map((probability) => {
+      if (probability !== last) [last, text] = [probability, probability.toPrecision(7)];
+      return text;
+    });
+    yield `${cells.join(",")}\n`;
+  }
+}
+
 export async function resultFiles(result: Result): Promise<ResultFiles> {
-  const json = { "result.json": resultJson(result) };
-  if (result.command === "simulate") return { ...json, "simulated.csv": simulationCsv(result) };
-  const common = { ...json, "posterior.csv": posteriorCsv(result.posterior) };
-  if (result.command === "predict") return common;
-  const tables = [...allTables(result), wordRateTable(result)].filter(
-    ({ rows }) => rows.length > 0,
-  );
-  return {
-    ...common,
-    "report.html": await renderReport(result),
-    "model.safetensors": await saveModel(result.model, { backend: result.backend }),
-    ...Object.fromEntries(
-      tables.map(({ name, columns, rows }) => [
-        `${name}.csv`,
-        csvChunks(
-          columns.map(({ heading }) => heading),
-          rows,
-        ),
-      ]),
-    ),
-  };
+  const files: ResultFiles = { "result.json": resultJson(result) };
+  if (result.command === "simulate") return { ...files, "simulated.csv": simulationCsv(result) };
+  if (result.command !== "sample-size")
+    files["posterior" in result ? "posterior.csv" : "document-topics.csv"] = rowsCsv(result);
+  if (result.command === "predict") return files;
+
+  files["report.html"] = await renderReport(result);
+  if ("model" in result)
+    files["model.safetensors"] = await saveModel(result.model, { backend: result.backend });
+  if (result.command === "lda") files["topic-word-matrix.csv"] = topicWordCsv(result.model);
+  const tables =
+    result.command === "lca"
+      ? [...classTables(result), wordRateTable(result)]
+      : topicTables(result);
+  for (const { name, columns, rows } of tables.filter((table) => table.rows.length > 0)) {
+    files[`${name}.csv`] = csvChunks(
+      columns.map(({ heading }) => heading),
+      rows,
+    );
+  }
+  return files;
 }

@@ -1,7 +1,12 @@
+import type { JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
 import { type LcaSummary, selectedFit } from "../classes/result.js";
-import type { FigureData } from "./figures/classes.js";
-import { ClassReport } from "./view.js";
+import type { LdaSummary, SampleSizeResult } from "../topics/result.js";
+import { ClassReport } from "./class-view.js";
+import type { FigureData } from "./page.js";
+import { SampleSizeReport, TopicReport } from "./topic-view.js";
+
+export type Summary = LcaSummary | LdaSummary | SampleSizeResult;
 
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:";
@@ -12,14 +17,14 @@ const POLICY =
  * @example
  * await writeFile("report.html", await renderReport(result));
  */
-export async function renderReport(summary: LcaSummary): Promise<string> {
+export async function renderReport(summary: Summary): Promise<string> {
   const { script, style } = await import("#built/report-assets.js");
-  const data: FigureData = {
-    fit: selectedFit(summary),
-    criteria: summary.fits.map(({ k, aic, bic, caic, sabic }) => ({ k, aic, bic, caic, sabic })),
-  };
+  const { name, view, data } = contentOf(summary);
   const title = renderToString(
-    <title>Latent classes{summary.file && ` of ${summary.file}`}</title>,
+    <title>
+      {name}
+      {summary.file && ` of ${summary.file}`}
+    </title>,
   );
   // With no "<" left in the data, users' text cannot end the script element.
   const json = JSON.stringify(data).replaceAll("<", "\\u003c");
@@ -33,10 +38,43 @@ ${title}
 <style>${style}</style>
 </head>
 <body>
-${renderToString(<ClassReport summary={summary} />)}
+${renderToString(view)}
 <script type="application/json" id="figure-data">${json}</script>
 <script>${script}</script>
 </body>
 </html>
 `;
+}
+
+function contentOf(summary: Summary): { name: string; view: JSX.Element; data: FigureData } {
+  switch (summary.command) {
+    case "lca": {
+      const criteria = summary.fits.map(({ k, aic, bic, caic, sabic }) => ({
+        k,
+        aic,
+        bic,
+        caic,
+        sabic,
+      }));
+      return {
+        name: "Latent classes",
+        view: <ClassReport summary={summary} />,
+        data: { classes: { fit: selectedFit(summary), criteria } },
+      };
+    }
+    case "lda": {
+      const { fits, selected, topics, trends, groups } = summary;
+      return {
+        name: "Topics",
+        view: <TopicReport summary={summary} />,
+        data: { topics: { fits, selected, topics, trends, groups } },
+      };
+    }
+    case "sample-size":
+      return {
+        name: "Sample-size study",
+        view: <SampleSizeReport result={summary} />,
+        data: { study: summary },
+      };
+  }
 }

@@ -19,6 +19,19 @@ export interface ReportTable {
   isGrouped?: boolean;
 }
 
+export function columns(formats: Record<string, Format>): ReportTable["columns"] {
+  return Object.entries(formats).map(([heading, format]) => ({ heading, format }));
+}
+
+/** "Class 1", "Class 2" and so on. */
+export function numberedColumns(
+  noun: string,
+  count: number,
+  format: Format,
+): ReportTable["columns"] {
+  return Array.from({ length: count }, (_, i) => ({ heading: `${noun} ${i + 1}`, format }));
+}
+
 export function percent(share: number, decimals = 1): string {
   return `${(100 * share).toFixed(decimals)}%`;
 }

@@ -2,7 +2,7 @@
 import type { CodedColumn, Counts, Tokeniser } from "../engine/generated/protocol.js";
 import { fault, type Reading, weighCodes } from "../io/cells.js";
 import { byteLengthAt, sliceStrings, stringAt } from "../io/strings.js";
-import { type Column, cellText, tableFromColumns } from "../io/table.js";
+import { type Column, cellTexts, tableFromColumns } from "../io/table.js";
 import { counted, listed, quoted } from "../io/wording.js";
 import { type TextOptions, tokeniserOf } from "./options.js";
 import { chooseVocabulary, type Vocabulary } from "./vocabulary.js";
@@ -34,8 +34,7 @@ interface Corpus {
 
 function asText(column: Column): CodedColumn {
   if ("values" in column) return column;
-  const cells = Array.from(column.numbers, (_, row) => cellText(column, row));
-  return tableFromColumns({ [column.name]: cells }).columns[0] as CodedColumn;
+  return tableFromColumns({ [column.name]: cellTexts(column) }).columns[0] as CodedColumn;
 }
 
 async function tokenise(
@@ -79,6 +78,7 @@ export async function learnText(
   reading: Reading,
   given: Column,
   options: TextOptions,
+  defaultMinCount: (documents: number) => number,
 ): Promise<LearnedText> {
   const tokeniser = tokeniserOf(options);
   const corpus = await tokenise(reading, given, tokeniser);
@@ -90,7 +90,12 @@ export async function learnText(
   if (answered === 0)
     throw fault(reading, column, undefined, "Every text is missing. Take it out of --text.");
   const terms = await reading.engine.call("corpus.terms", { corpus: corpus.handle, weights });
-  const vocabulary = chooseVocabulary(terms, answered, options);
+  const vocabulary = chooseVocabulary(
+    terms,
+    answered,
+    options.minCount ?? defaultMinCount(answered),
+    options,
+  );
   if (vocabulary.keys.length === 0) throw fault(reading, column, undefined, whyNoWords(vocabulary));
   const lengths = new Float64Array(column.codes).map((document) =>
     isMissing[document] ? 0 : terms.lengths[document],

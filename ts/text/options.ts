@@ -7,7 +7,7 @@ export interface TextOptions {
   language?: "auto" | "en" | "none";
   /** Counts the forms of an English word as one, shown by its most common form. */
   stem?: boolean;
-  /** The fewest mentions that a word needs. Default: half the square root of the number of texts, and at least 5. */
+  /** The fewest mentions that a word needs. Default: by the number of texts. */
   minCount?: number;
   /** Drops words that are in more than this share of the texts. Default: from 0.2 to 0.7, by the data. */
   maxShare?: number;

@@ -34,13 +34,13 @@ function defaultMaxShare(shares: number[]): number {
 export function chooseVocabulary(
   terms: Terms,
   documents: number,
+  minCount: number,
   options: TextOptions,
 ): Vocabulary {
   const { keys, labels, counts, isStopWord } = terms;
   const used = keys.map((_, term) => term).filter((term) => counts[term] > 0);
   used.sort((a, b) => counts[b] - counts[a] || (keys[a] < keys[b] ? -1 : 1));
   const shareOf = (term: number): number => terms.documents[term] / documents;
-  const minCount = options.minCount ?? Math.max(5, Math.round(Math.sqrt(documents) / 2));
   const candidates = used.filter((term) => !isStopWord[term] && counts[term] >= minCount);
   const maxShare = options.maxShare ?? defaultMaxShare(candidates.map(shareOf));
   const spared = keptWords(options);

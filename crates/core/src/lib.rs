@@ -5,7 +5,9 @@
 //! order that depends on the data alone.
 
 pub mod classes;
+pub mod jobs;
 pub mod parallel;
 mod random;
 pub mod simd;
 pub mod text;
+pub mod topics;

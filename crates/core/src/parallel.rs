@@ -1,6 +1,27 @@
 //! Threads, where the target has them. Results always come back in the order of their indices.
 
-pub use target::{map, thread_count, with_threads};
+pub use target::{map_items, thread_count, with_threads};
+
+pub fn map<T: Send>(count: usize, task: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
+    map_items((0..count).collect(), task)
+}
+
+/// Runs `work` so that `map` inside it stays on this thread, unless `spread` is set.
+pub fn spreading<T>(spread: bool, work: impl FnOnce() -> T) -> T {
+    let before = CONFINED.replace(!spread);
+    let result = work();
+    CONFINED.set(before);
+    result
+}
+
+/// Whether `map` would use other threads here.
+pub fn is_spread() -> bool {
+    thread_count() > 1 && !CONFINED.get()
+}
+
+thread_local! {
+    static CONFINED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
 
 #[cfg(not(target_family = "wasm"))]
 mod target {
@@ -27,11 +48,14 @@ mod target {
         rayon::current_thread_index().map_or(1, |_| rayon::current_num_threads())
     }
 
-    pub fn map<T: Send>(count: usize, task: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
-        if count == 1 || thread_count() == 1 {
-            return (0..count).map(task).collect();
+    pub fn map_items<I: Send, T: Send>(
+        items: Vec<I>,
+        task: impl Fn(I) -> T + Send + Sync,
+    ) -> Vec<T> {
+        if items.len() == 1 || !super::is_spread() {
+            return items.into_iter().map(task).collect();
         }
-        (0..count).into_par_iter().with_max_len(1).map(task).collect()
+        items.into_par_iter().with_max_len(1).map(task).collect()
     }
 }
 
@@ -45,7 +69,7 @@ mod target {
         1
     }
 
-    pub fn map<T>(count: usize, task: impl Fn(usize) -> T) -> Vec<T> {
-        (0..count).map(task).collect()
+    pub fn map_items<I, T>(items: Vec<I>, task: impl Fn(I) -> T) -> Vec<T> {
+        items.into_iter().map(task).collect()
     }
 }

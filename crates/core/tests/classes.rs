@@ -1,6 +1,7 @@
 //! Checks the core against the model's definition, evaluated directly with statrs.
 
 use latentkit_core::classes::*;
+use latentkit_core::jobs::Jobs;
 use latentkit_core::parallel::with_threads;
 use proptest::{prelude::*, test_runner::RngSeed};
 use rand::{RngExt, SeedableRng};
@@ -178,10 +179,12 @@ fn fit(
     effort: Effort,
     passes_per_step: usize,
 ) -> Vec<Outcome> {
-    let count = origins.len();
-    let mut runs = Runs::new(data.clone(), origins, 1, 0, effort);
-    while runs.step(passes_per_step) < count {}
-    runs.outcomes().unwrap().into_iter().cloned().collect()
+    let runs = origins
+        .into_iter()
+        .zip(0..)
+        .map(|(origin, stream)| run(data.clone(), origin, 1, stream, effort));
+    let mut jobs = Jobs::new(runs);
+    std::iter::repeat_with(|| jobs.step(passes_per_step)).flatten().next().unwrap()
 }
 
 const PRECISE: Effort = Effort { tolerance: 1e-13, max_iterations: 20_000, sparse: false };

@@ -29,6 +29,10 @@ impl Element for u32 {
     const ARRAY: &str = "Uint32Array";
 }
 
+impl Element for f32 {
+    const ARRAY: &str = "Float32Array";
+}
+
 impl Element for f64 {
     const ARRAY: &str = "Float64Array";
 }

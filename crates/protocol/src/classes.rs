@@ -1,6 +1,7 @@
 use crate::handles::{self, Handle};
+use crate::jobs::{self, Budget, SoFar};
 use crate::{Reply, buffer::Buffer, text::Counts};
-use latentkit_core::classes::{self as model, Dataset, Runs};
+use latentkit_core::classes::{self as model, Dataset};
 use latentkit_core::parallel::with_threads;
 use std::sync::Arc;
 
@@ -59,12 +60,6 @@ wire! {
         sparse: bool,
     }
 
-    pub struct Budget {
-        runs: Handle,
-        passes: usize,
-        threads: usize,
-    }
-
     pub struct Collapse {
         set: usize,
         column: usize,
@@ -77,12 +72,6 @@ wire! {
         iterations: usize,
         converged: bool,
         collapse: Option<Collapse>,
-    }
-
-    pub struct RunsSoFar {
-        finished: usize,
-        /// Given once all have finished.
-        outcomes: Option<Vec<Outcome>>,
     }
 
     pub struct ClassifyRequest {
@@ -174,10 +163,10 @@ impl From<model::Values> for Values {
     }
 }
 
-impl From<&model::Outcome> for Outcome {
-    fn from(outcome: &model::Outcome) -> Self {
+impl From<model::Outcome> for Outcome {
+    fn from(outcome: model::Outcome) -> Self {
         Self {
-            parameters: outcome.parameters.clone().into(),
+            parameters: outcome.parameters.into(),
             log_lik: outcome.log_lik,
             iterations: outcome.iterations,
             converged: outcome.converged,
@@ -186,10 +175,6 @@ impl From<&model::Outcome> for Outcome {
                 .map(|model::Collapse { set, column }| Collapse { set, column }),
         }
     }
-}
-
-fn dataset(handle: Handle) -> Reply<Arc<Dataset>> {
-    handles::with(handle, |data: &mut Arc<Dataset>| Arc::clone(data))
 }
 
 pub fn prepare(Observations { indicators, weights, sizes }: Observations) -> Reply<Prepared> {
@@ -216,26 +201,17 @@ pub fn start(plan: RunPlan) -> Reply<Handle> {
     });
     let RunPlan { seed, first_stream, tolerance, max_iterations, sparse, .. } = plan;
     let effort = model::Effort { tolerance, max_iterations, sparse };
-    Ok(handles::hold(Runs::new(
-        dataset(plan.dataset)?,
-        origins.collect(),
-        seed,
-        first_stream,
-        effort,
-    )))
+    let data = handles::shared::<Dataset>(plan.dataset)?;
+    let run = |(origin, stream)| model::run(Arc::clone(&data), origin, seed, stream, effort);
+    Ok(jobs::hold(origins.zip(first_stream..).map(run), Arc::default()))
 }
 
-pub fn step(Budget { runs, passes, threads }: Budget) -> Reply<RunsSoFar> {
-    handles::with(runs, |runs: &mut Runs| {
-        let finished = with_threads(threads, || runs.step(passes));
-        let outcomes =
-            runs.outcomes().map(|outcomes| outcomes.into_iter().map(Into::into).collect());
-        RunsSoFar { finished, outcomes }
-    })
+pub fn step(budget: Budget) -> Reply<SoFar<Outcome>> {
+    jobs::step::<model::Outcome, _>(budget)
 }
 
 pub fn classify(request: ClassifyRequest) -> Reply<Classified> {
-    let data = dataset(request.dataset)?;
+    let data = handles::shared::<Dataset>(request.dataset)?;
     let classify = |parameters: Buffer<f64>| {
         let parameters = parameters.into_vec();
         with_threads(request.threads, || model::classify(&data, &parameters))

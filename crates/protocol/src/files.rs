@@ -41,6 +41,12 @@ wire! {
         encoding: String,
     }
 
+    /// Whole lines of an LDA-C file.
+    pub struct LdacLines {
+        bytes: Buffer<u8>,
+        first_line: u32,
+    }
+
     pub struct NumberTexts {
         values: Strings,
         decimal_comma: bool,
@@ -102,6 +108,12 @@ pub fn finish_csv(reader: Handle) -> Reply<CsvTable> {
         delimiter: table.delimiter,
         encoding: table.encoding.into(),
     })
+}
+
+pub fn read_ldac(LdacLines { bytes, first_line }: LdacLines) -> Reply<crate::text::Counts> {
+    let mut counts = latentkit_core::text::Counts::default();
+    formats::ldac::read(&bytes.into_vec(), first_line, |entries| counts.push_entries(entries))?;
+    Ok(counts.into())
 }
 
 pub fn parse_numbers(NumberTexts { values, decimal_comma }: NumberTexts) -> Reply<Buffer<f64>> {

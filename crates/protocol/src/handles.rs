@@ -4,6 +4,7 @@ use crate::{Failure, Reply};
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub type Handle = u32;
 
@@ -23,6 +24,10 @@ pub fn with<T: Any, R>(handle: Handle, work: impl FnOnce(&mut T) -> R) -> Reply<
         held.get_mut(&handle).and_then(|value| value.downcast_mut()).map(work)
     })
     .ok_or_else(|| Failure::internal(format!("handle {handle} is gone or of another kind")))
+}
+
+pub fn shared<T: Any>(handle: Handle) -> Reply<Arc<T>> {
+    with(handle, |value: &mut Arc<T>| Arc::clone(value))
 }
 
 pub fn dispose(handle: Handle) -> Reply<()> {

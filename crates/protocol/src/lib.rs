@@ -14,7 +14,9 @@ mod buffer;
 mod classes;
 mod files;
 mod handles;
+mod jobs;
 mod text;
+mod topics;
 #[cfg(test)]
 mod typescript;
 
@@ -43,6 +45,7 @@ operations! {
     "csv.open" => files::open_csv,
     "csv.feed" => files::feed_csv,
     "csv.finish" => files::finish_csv,
+    "ldac.read" => files::read_ldac,
     "numbers.parse" => files::parse_numbers,
     "model.write" => files::write_model,
     "model.read" => files::read_model,
@@ -56,6 +59,13 @@ operations! {
     "classes.step" => classes::step,
     "classes.classify" => classes::classify,
     "classes.simulate" => classes::simulate,
+    "topics.prepare" => topics::prepare,
+    "topics.hold" => topics::hold,
+    "topics.start" => topics::start,
+    "topics.step" => topics::step,
+    "topics.score" => topics::score,
+    "topics.detail" => topics::detail,
+    "topics.shares" => topics::shares,
 }
 
 wire! {

@@ -32,9 +32,7 @@ impl TypeVisitor for Declarations {
         if T::output_path().is_some() {
             let text =
                 format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
-            if self.types.insert(T::name(&self.config), text).is_some() {
-                return;
-            }
+            self.types.insert(T::ident(&self.config), text);
         }
         T::visit_generics(self);
         T::visit_dependencies(self);

@@ -1,6 +1,8 @@
 // Generated from crates/protocol by `UPDATE_PROTOCOL=1 cargo test`. Do not edit.
 
-export type Budget = { runs: number, passes: number, threads: number, };
+export type BagsOfWords = { counts: Counts, words: number, };
+
+export type Budget = { jobs: number, steps: number, threads: number, };
 
 export type Classified = { logLik: number, entropy?: number | null, 
 /**
@@ -35,6 +37,8 @@ export type CsvOptions = { delimiter?: number | null, encoding?: string | null, 
 
 export type CsvTable = { columns: Array<CodedColumn>, headerLine: number, lines: Uint32Array, delimiter: number, encoding: string, };
 
+export type DocumentRange = { query: TopicQuery, first: number, end: number, };
+
 export type DocumentWeights = { corpus: number, weights: Float64Array, };
 
 export type Documents = { corpus: number, texts: Strings, };
@@ -45,11 +49,24 @@ export type Failure = { message: string, line?: number | null,
  */
 badInput: boolean, };
 
+export type FittedTopics = { parameters: TopicParameters, passes: number, converged: boolean, 
+/**
+ * For each held-out document, the log-likelihood and the length of its second half.
+ */
+logLiks: Array<number>, tokens: Array<number>, };
+
 export type Indicators = { kind: Kind, values: Values, };
 
 export type Kind = { "categorical": { levels: Array<number>, } } | { "poisson": { columns: number, } } | { "negativeBinomial": { columns: number, } } | { "normal": { columns: number, equalVariances: boolean, } } | { "text": { words: number, givenLength: boolean, } };
 
+/**
+ * Whole lines of an LDA-C file.
+ */
+export type LdacLines = { bytes: Uint8Array, firstLine: number, };
+
 export type ModelFile = { description: string, tensors: Array<Tensor>, };
+
+export type NotableWord = { word: number, probability: number, overall: number, frex: number, };
 
 export type NumberTexts = { values: Strings, decimalComma: boolean, };
 
@@ -58,6 +75,8 @@ export type Observations = { indicators: Array<Indicators>, weights?: Float64Arr
  * The numbers of classes to count free parameters for.
  */
 sizes: Array<number>, };
+
+export type Online = { variational: boolean, batchSize: number, tau: number, kappa: number, };
 
 export type Origin = { "random": { classes: number, } } | { "shaken": Float64Array } | { "given": Float64Array };
 
@@ -85,12 +104,6 @@ probabilities: Array<Float64Array>, };
 
 export type RunPlan = { dataset: number, origins: Array<Origin>, seed: number, firstStream: number, tolerance: number, maxIterations: number, sparse: boolean, };
 
-export type RunsSoFar = { finished: number, 
-/**
- * Given once all have finished.
- */
-outcomes?: Array<Outcome> | null, };
-
 export type Selection = { corpus: number, keys: Array<string>, documents: Uint32Array, 
 /**
  * 1 where a row is to stay empty.
@@ -104,6 +117,16 @@ export type Simulated = {
  * From 1.
  */
 classes: Uint8Array, values: Array<Values>, };
+
+export type SoFar<T> = { finished: number, 
+/**
+ * Passes over the data so far, where the jobs count them.
+ */
+passes: number, 
+/**
+ * Given once all have finished.
+ */
+outcomes?: Array<T> | null, };
 
 /**
  * UTF-8 strings in one buffer, with where each ends.
@@ -120,6 +143,52 @@ lengths: Uint32Array, };
 
 export type Tokeniser = { whiteSpaceOnly: boolean, stem: boolean, stopWords: Array<string>, };
 
+export type TopicDetails = { map: Array<[number, number]>, words: Array<Array<NotableWord>>, };
+
+export type TopicParameters = { 
+/**
+ * Expected counts by word and then topic, without the prior.
+ */
+counts: Float32Array, alpha: Array<number>, eta: number, };
+
+export type TopicQuery = { model: number, corpus: number, threads: number, };
+
+export type TopicScores = { shares: Array<number>, topWords: Array<Array<number>>, npmi: Array<number | null>, exclusivity: Array<number>, cao?: number | null, arun: number, deveaud?: number | null, };
+
+export type Trial = { topics: number, stream: number, 
+/**
+ * How many documents to keep back for perplexity.
+ */
+holdOut?: number | null, 
+/**
+ * How many documents to fit, for a comparison with the reference.
+ */
+sample?: number | null, };
+
+export type TrialOutcome = { "fitted": FittedTopics } | { "compared": { cosines: Array<number>, aucs: Array<number | null>, } };
+
+export type Trials = { corpus: number, trials: Array<Trial>, seed: number, 
+/**
+ * Learned if absent.
+ */
+alpha?: number | null, eta: number, 
+/**
+ * Until convergence if absent.
+ */
+passes?: number | null, online?: Online | null, 
+/**
+ * Trades a little steadiness for speed, for studies of many fits.
+ */
+brief: boolean, 
+/**
+ * A model to go on from, or that samples are compared with.
+ */
+model?: number | null, 
+/**
+ * Under that model, for comparisons.
+ */
+mainTopics?: Uint32Array | null, };
+
 export type Values = { "levels": Array<Uint8Array> } | { "numbers": Array<Float64Array> } | { "words": { counts: Counts, missing: Uint8Array, } };
 
 export interface Operations {
@@ -128,6 +197,7 @@ export interface Operations {
   "csv.open": { input: CsvOptions; output: number };
   "csv.feed": { input: CsvChunk; output: null };
   "csv.finish": { input: number; output: CsvTable };
+  "ldac.read": { input: LdacLines; output: Counts };
   "numbers.parse": { input: NumberTexts; output: Float64Array };
   "model.write": { input: ModelFile; output: Uint8Array };
   "model.read": { input: Uint8Array; output: ModelFile };
@@ -138,7 +208,14 @@ export interface Operations {
   "keywords": { input: Array<Float64Array>; output: Array<Float64Array> };
   "classes.prepare": { input: Observations; output: Prepared };
   "classes.start": { input: RunPlan; output: number };
-  "classes.step": { input: Budget; output: RunsSoFar };
+  "classes.step": { input: Budget; output: SoFar<Outcome> };
   "classes.classify": { input: ClassifyRequest; output: Classified };
   "classes.simulate": { input: SimulateRequest; output: Simulated };
+  "topics.prepare": { input: BagsOfWords; output: number };
+  "topics.hold": { input: TopicParameters; output: number };
+  "topics.start": { input: Trials; output: number };
+  "topics.step": { input: Budget; output: SoFar<TrialOutcome> };
+  "topics.score": { input: TopicQuery; output: TopicScores };
+  "topics.detail": { input: TopicQuery; output: TopicDetails };
+  "topics.shares": { input: DocumentRange; output: Float32Array };
 }

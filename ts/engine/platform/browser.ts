@@ -20,3 +20,10 @@ export function nextTurn(): Promise<void> {
     port2.postMessage(null);
   });
 }
+
+export async function* gunzip(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const parts: BlobPart[] = [];
+  for await (const chunk of chunks) parts.push(chunk.slice());
+  const reader = new Blob(parts).stream().pipeThrough(new DecompressionStream("gzip")).getReader();
+  for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+}

@@ -1,6 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
 import type { Call } from "../backends.js";
 
 export function loadAddon(): Call {
@@ -16,4 +18,9 @@ export const processors: () => number = availableParallelism;
 
 export function nextTurn(): Promise<void> {
   return new Promise((resolve) => setImmediate(resolve));
+}
+
+export function gunzip(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  // A fault destroys the stream, and so reaches whoever reads it.
+  return pipeline(chunks, createGunzip({ chunkSize: 1 << 19 }), () => {});
 }

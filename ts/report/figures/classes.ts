@@ -1,14 +1,14 @@
 import * as Plot from "@observablehq/plot";
 import type { Criterion } from "../../classes/options.js";
 import type { ClassFit, RankedWord } from "../../classes/result.js";
-import type { FigureName } from "../figure-names.js";
+import type { ClassFigureName } from "../figure-names.js";
 import { classColour } from "../palette.js";
 import { figure, grid, type Piece, plot, stack, title, WIDTH } from "./layout.js";
 import { classLabel, itemProfiles, meanProfiles } from "./profiles.js";
 import { wordBars, wordCloud } from "./words.js";
 
 /** All that the figures need. */
-export interface FigureData {
+export interface ClassFigureData {
   fit: ClassFit;
   criteria: Pick<ClassFit, "k" | Criterion>[];
 }
@@ -24,7 +24,7 @@ const CRITERION_STYLES = [
   { key: "aic", colour: "#8b949e", dashes: "none", symbol: "diamond" },
 ] as const;
 
-function criteriaLines({ criteria }: FigureData): Piece {
+function criteriaLines({ criteria }: ClassFigureData): Piece {
   const [height, marginTop, marginBottom] = [330, 28, 42];
   const values = criteria.flatMap((fit) => CRITERION_STYLES.map(({ key }) => fit[key]));
   const perPixel =
@@ -97,7 +97,7 @@ function bars(fit: ClassFit, ranked: RankedWord[][], measure: (word: RankedWord)
   return perClass(fit, 3, (c, width) => wordBars(top[c], width, classColour(c)));
 }
 
-function clouds({ fit }: FigureData, text: number): Piece {
+function clouds({ fit }: ClassFigureData, text: number): Piece {
   return perClass(fit, 3, (c, width) => {
     const words = fit.texts[text].frequent[c].map(({ word, rate, g2 }) => ({
       word,
@@ -111,7 +111,10 @@ function clouds({ fit }: FigureData, text: number): Piece {
   });
 }
 
-export const FIGURES: Record<FigureName, (data: FigureData, text: number) => SVGSVGElement> = {
+export const CLASS_FIGURES: Record<
+  ClassFigureName,
+  (data: ClassFigureData, text: number) => SVGSVGElement
+> = {
   criteria: (data) => figure(criteriaLines(data)),
   items: ({ fit }) => figure(itemProfiles(fit)),
   means: ({ fit }) => figure(meanProfiles(fit)),

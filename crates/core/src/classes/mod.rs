@@ -13,13 +13,11 @@ mod packing;
 mod patterns;
 mod reseat;
 mod run;
-mod runs;
 mod simulate;
 mod start;
 
 pub use classify::{Classification, adjusted_rand_index, classify};
 pub use data::{Indicators, Kind, MISSING_LEVEL, Values};
 pub use model::{Collapse, Dataset};
-pub use run::{Effort, Origin, Outcome};
-pub use runs::Runs;
+pub use run::{Effort, Origin, Outcome, run};
 pub use simulate::simulate;

@@ -158,13 +158,8 @@ impl Dataset {
         self.members.iter().map(|member| member.family.constant()).sum()
     }
 
-    /// The E-step over some shards, which threads share if `spread` is set.
-    pub(super) fn expect(
-        &self,
-        parameters: &[f64],
-        shards: Range<usize>,
-        spread: bool,
-    ) -> Statistics {
+    /// The E-step over some shards.
+    pub(super) fn expect(&self, parameters: &[f64], shards: Range<usize>) -> Statistics {
         let densities = self.densities(parameters);
         let of_shard = |shard: usize| {
             let mut sums = self.design.empty_sums(densities.classes);
@@ -178,7 +173,8 @@ impl Dataset {
             sums.add(&other.1);
             (log_lik + other.0, sums)
         };
-        let merged = if spread {
+        // Alone, a thread merges as it goes and so holds only two shards' sums.
+        let merged = if parallel::is_spread() {
             parallel::map(shards.len(), |i| of_shard(shards.start + i)).into_iter().reduce(merge)
         } else {
             shards.map(of_shard).reduce(merge)

@@ -22,7 +22,7 @@ const LEAST_MOVE: f64 = 0.15;
 pub fn reseat(data: &Dataset, parameters: &[f64], noise: f64, random: &mut Random) -> Tables {
     let classes = data.classes_of(parameters);
     let (densities, tallies) = (data.densities(parameters), data.tallies());
-    let totals = data.expect(parameters, data.all_shards(), false).sums;
+    let totals = data.expect(parameters, data.all_shards()).sums;
     // Scores must come from the rates that these totals give, or the ratios below would not cancel.
     let mut fitted = parameters.to_vec();
     data.maximise(&totals, &mut fitted);

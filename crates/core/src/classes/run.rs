@@ -3,10 +3,12 @@
 use super::ascent::Ascent;
 use super::model::{Collapse, Dataset};
 use super::{reseat::reseat, start};
+use crate::jobs::Job;
 use crate::random::{self, Random};
 use rand::RngExt;
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// With this many shards, a random start first climbs on one of them alone.
 const SHARDS_FOR_A_TRIAL: usize = 4;
@@ -60,7 +62,21 @@ enum Stage {
     },
 }
 
-pub struct Run {
+/// A run that takes this random stream of the seed.
+pub fn run(
+    data: Arc<Dataset>,
+    origin: Origin,
+    seed: u32,
+    stream: u32,
+    effort: Effort,
+) -> Job<Outcome> {
+    Job::new(move || {
+        let mut run = Run::new(&data, origin, seed, stream, effort);
+        move || run.advance(&data)
+    })
+}
+
+struct Run {
     /// Each stage, with the shards that it reads.
     plan: VecDeque<(Stage, Range<usize>)>,
     parameters: Vec<f64>,
@@ -71,7 +87,7 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(data: &Dataset, origin: Origin, seed: u32, stream: u32, effort: Effort) -> Self {
+    fn new(data: &Dataset, origin: Origin, seed: u32, stream: u32, effort: Effort) -> Self {
         let mut random = random::stream(seed, stream);
         let (mut plan, mut stages) = (VecDeque::new(), Vec::new());
         let parameters = match origin {
@@ -107,7 +123,7 @@ impl Run {
     }
 
     /// One pass. Returns the outcome after the last.
-    pub fn advance(&mut self, data: &Dataset, spread: bool) -> Option<Outcome> {
+    fn advance(&mut self, data: &Dataset) -> Option<Outcome> {
         // Under a low limit on iterations, keep half of them for the last climb.
         if self.plan.len() > 1 && self.iterations >= self.max_iterations / 2 {
             self.end_stage();
@@ -117,7 +133,7 @@ impl Run {
         self.iterations += usize::from(*shards == data.all_shards());
         match stage {
             Stage::Smoothed { average_rows } => {
-                let mut sums = data.expect(&self.parameters, shards.clone(), spread).sums;
+                let mut sums = data.expect(&self.parameters, shards.clone()).sums;
                 data.smooth(&mut sums, *average_rows);
                 data.maximise(&sums, &mut self.parameters);
             }
@@ -133,7 +149,7 @@ impl Run {
                     .ascent
                     .get_or_insert_with(|| Ascent::new(self.parameters.clone(), least_gain));
                 let converged =
-                    ascent.advance(data, &data.expect(&ascent.candidate, shards.clone(), spread));
+                    ascent.advance(data, &data.expect(&ascent.candidate, shards.clone()));
                 *most_passes -= 1;
                 if !converged && *most_passes > 0 && self.iterations < self.max_iterations {
                     return None;

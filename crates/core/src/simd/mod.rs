@@ -1,7 +1,7 @@
 //! The only place with vector code. The instruction set is chosen at run time.
 //!
-//! Kernels put the classes of one row in the lanes of a vector, and work on a *quad* of four rows
-//! at once so that four chains of arithmetic overlap.
+//! Kernels put the classes or topics of one row in the lanes of a vector. Those for classes work on a
+//! *quad* of four rows at once, so that four chains of arithmetic overlap.
 
 /// Calls a kernel with the vector type that suits a [`Grid`] of this stride.
 macro_rules! by_stride {
@@ -15,19 +15,25 @@ macro_rules! by_stride {
     }};
 }
 
+mod collapsed;
 mod dense;
 mod elementwise;
 mod grid;
+mod inference;
 mod lookups;
 mod posterior;
 mod sparse;
+mod topic_rows;
 
+pub use collapsed::{Block, Entry, Sweep, UNIT};
 pub use dense::Dense;
 pub use elementwise::{add_scaled, dot, ln_in_place, vectorised};
 pub use grid::Grid;
+pub use inference::{add_scaled_rows, weigh_words};
 pub use lookups::Lookups;
 pub use posterior::{add_column_sums, normalise};
 pub use sparse::Sparse;
+pub use topic_rows::TopicRows;
 
 use fearless_simd::{Level, Simd, SimdFloat};
 

@@ -21,6 +21,19 @@ impl Counts {
             .map(|(&word, &count)| (word as usize, count))
     }
 
+    /// Adds a row with these words and counts, which it sorts. A word may come more than once.
+    pub fn push_entries(&mut self, entries: &mut [(u32, u32)]) {
+        entries.sort_unstable();
+        for repeats in entries.chunk_by(|a, b| a.0 == b.0) {
+            let count = repeats.iter().fold(0, |sum: u32, entry| sum.saturating_add(entry.1));
+            if count > 0 {
+                self.words.push(repeats[0].0);
+                self.counts.push(count);
+            }
+        }
+        self.ends.push(self.words.len() as u32);
+    }
+
     /// Adds a row with these tokens, which it sorts.
     pub fn push_tokens(&mut self, tokens: &mut [u32]) {
         tokens.sort_unstable();

@@ -1,32 +1,8 @@
-import { type Column, cellText } from "../io/table.js";
+import type { Column } from "../io/table.js";
 import type { LearnedText } from "../text/documents.js";
+import { quoteTexts } from "../text/summary.js";
 import type { Block, TextSet } from "./model.js";
-import type { Posterior, TextSummary } from "./result.js";
-
-const TYPICAL_ANSWERS = 3;
-const LONGEST_ANSWER = 400;
-
-export function summariseText(name: string, { vocabulary, answered }: LearnedText): TextSummary {
-  const { keys, dropped, minCount, maxShare, tokens } = vocabulary;
-  const because = (reason: string): typeof dropped =>
-    dropped.filter((word) => word.reason === reason);
-  return {
-    name,
-    documents: Math.round(answered),
-    words: { before: keys.length + dropped.length, after: keys.length },
-    tokens: {
-      before: Math.round(dropped.reduce((sum, { count }) => sum + count, tokens)),
-      after: Math.round(tokens),
-    },
-    minCount,
-    maxShare,
-    dropped: {
-      tooCommon: [...because("too common"), ...because("form of a common word")],
-      stopWords: because("stop word").map(({ word }) => word),
-      tooRare: because("too rare").length,
-    },
-  };
-}
+import type { Posterior } from "./result.js";
 
 /**
  * For each class, members whose answers are of middling length for the class and nearest to its
@@ -64,22 +40,6 @@ export function typicalAnswers(
       .filter((row) => lengths[row] >= shortest && lengths[row] <= longest)
       .map((row) => ({ row, score: score(row) }))
       .sort((a, b) => b.score - a.score);
-    return distinctTexts(column, ranked);
+    return quoteTexts(column, ranked);
   });
-}
-
-function distinctTexts(column: Column, ranked: { row: number }[]): string[] {
-  const chosen = new Map<string, string>();
-  for (const { row } of ranked) {
-    const answer = cellText(column, row).normalize().replace(/\s+/g, " ");
-    const letters = answer.toLowerCase().replace(/\P{L}/gu, "");
-    const characters = Array.from(answer.slice(0, 2 * LONGEST_ANSWER + 2));
-    const shown =
-      characters.length > LONGEST_ANSWER
-        ? `${characters.slice(0, LONGEST_ANSWER).join("")}…`
-        : answer;
-    if (!chosen.has(letters)) chosen.set(letters, shown);
-    if (chosen.size === TYPICAL_ANSWERS) break;
-  }
-  return [...chosen.values()];
 }

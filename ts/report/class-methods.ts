@@ -1,13 +1,8 @@
 // Sentences about what was done, for the report and the terminal.
 import { classCount } from "../classes/diagnostics.js";
-import {
-  type ClassFit,
-  type LcaSummary,
-  selectedFit,
-  type TextSummary,
-} from "../classes/result.js";
+import { type ClassFit, type LcaSummary, selectedFit } from "../classes/result.js";
 import { counted, formatCount, listed, quoted } from "../io/wording.js";
-import { percent } from "./table.js";
+import { vocabularySentence } from "./text.js";
 
 export function sampleSentence({ n, rows, settings }: LcaSummary): string {
   const leftOut = rows.read - rows.used;
@@ -33,29 +28,6 @@ export function replicationSentence({ k, starts }: ClassFit): string {
       ? ""
       : `; the next best starts agree with it on the classes at a mean adjusted Rand index of ${starts.agreement.toFixed(2)}`;
   return `The solution is the best of ${counted(starts.run, "random start")}${refits}. ${starts.atBest === 0 ? "None" : formatCount(starts.atBest)} of the starts reached its log-likelihood${agreement}.`;
-}
-
-export function vocabularySentence({
-  name,
-  documents,
-  words,
-  minCount,
-  maxShare,
-  dropped,
-}: TextSummary): string {
-  const common = dropped.tooCommon.map(({ word, share, reason }) =>
-    reason === "too common"
-      ? `${quoted(word)} in ${percent(share, 0)}`
-      : `the related ${quoted(word)}`,
-  );
-  const removed = [
-    counted(dropped.stopWords.length, "stop word"),
-    `${counted(dropped.tooRare, "word")} with fewer than ${counted(minCount, "mention")}`,
-    ...(common.length > 0
-      ? [`the words in more than ${percent(maxShare, 0)} of the texts (${listed(common)})`]
-      : []),
-  ];
-  return `Of ${counted(words.before, "different word")} in ${counted(documents, "text")} of ${quoted(name)}, ${formatCount(words.after)} remained after dropping ${listed(removed)}.`;
 }
 
 function indicatorPhrases(

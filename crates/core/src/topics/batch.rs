@@ -1,0 +1,95 @@
+//! Collapsed variational Bayes of order zero, for a corpus in memory.
+
+use super::blocks::Assignments;
+use super::{Corpus, Priors, Topics, alpha};
+use crate::random::Random;
+use crate::simd::UNIT;
+use rand::seq::IndexedRandom;
+
+/// α is learned once the topics have taken shape, and from this many documents.
+const PASSES_BEFORE_ALPHA: usize = 3;
+const ALPHA_DOCUMENTS: usize = 4096;
+
+/// A first guess that a topic has so many mentions of a word.
+#[derive(Clone, Copy)]
+pub struct Suggestion {
+    pub word: u32,
+    pub topic: u32,
+    pub mentions: f32,
+}
+
+pub struct BatchFit {
+    state: Assignments,
+    priors: Priors,
+    alpha: Vec<f64>,
+    /// Stands in for η while it is larger, and halves with each pass.
+    smoothing: f64,
+    pub passes: usize,
+    moved: f64,
+}
+
+impl BatchFit {
+    pub fn new(
+        corpus: &Corpus,
+        documents: &[u32],
+        topics: usize,
+        priors: Priors,
+        start: &[Suggestion],
+    ) -> Self {
+        let mut state = Assignments::new(&corpus.counts, corpus.words, documents, topics);
+        start.iter().for_each(|guess| {
+            state.suggest(guess.word as usize, guess.topic as usize, guess.mentions)
+        });
+        let alpha = vec![priors.alpha.unwrap_or(alpha::first_alpha(topics)); topics];
+        Self { state, priors, alpha, smoothing: 0.0, passes: 0, moved: 0.0 }
+    }
+
+    /// Each topic grows from one random document.
+    pub fn at_random(
+        corpus: &Corpus,
+        documents: &[u32],
+        topics: usize,
+        priors: Priors,
+        random: &mut Random,
+    ) -> Self {
+        let topic_size = corpus.tokens(documents) / topics as f64;
+        let seeds: Vec<u32> = documents.sample(random, topics).copied().collect();
+        let suggest = |(topic, &seed): (u32, &u32)| {
+            let scale = (topic_size / corpus.tokens(&[seed])) as f32;
+            let words = corpus.counts.row(seed as usize);
+            words.map(move |(word, count)| Suggestion {
+                word: word as u32,
+                topic,
+                mentions: scale * count as f32,
+            })
+        };
+        let start: Vec<Suggestion> = (0..).zip(&seeds).flat_map(suggest).collect();
+        Self { smoothing: 1.0, ..Self::new(corpus, documents, topics, priors, &start) }
+    }
+
+    /// A part of a pass. After the last, returns the share of the tokens that the pass moved.
+    pub fn advance(&mut self) -> Option<f64> {
+        self.moved += self.state.sweep(&self.alpha, self.priors.eta.max(self.smoothing));
+        if !self.state.is_between_passes() {
+            return None;
+        }
+        self.passes += 1;
+        self.smoothing /= 2.0;
+        // After the first pass, this takes the suggestions away.
+        if self.passes % 100 == 1 {
+            self.state.recount();
+        }
+        if self.priors.alpha.is_none() && self.passes >= PASSES_BEFORE_ALPHA {
+            self.alpha = alpha::improve(
+                &self.alpha,
+                self.state.document_counts().take(ALPHA_DOCUMENTS),
+                UNIT,
+            );
+        }
+        Some(std::mem::take(&mut self.moved) / self.state.tokens())
+    }
+
+    pub fn topics(&self) -> Topics {
+        Topics { counts: self.state.word_counts(), alpha: self.alpha.clone(), eta: self.priors.eta }
+    }
+}

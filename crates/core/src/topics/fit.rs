@@ -1,0 +1,194 @@
+//! The stages of one topic fit.
+
+use super::batch::BatchFit;
+use super::online::{OnlineFit, Schedule};
+use super::scouts::Scouts;
+use super::{Corpus, Priors, Topics};
+use crate::{random::Random, simd::TopicRows};
+use rand::seq::IndexedRandom;
+use std::sync::Arc;
+
+/// A batch fit has converged when a pass moves less than this share of the tokens.
+const BATCH_TOLERANCE: f64 = 5e-4;
+const BRIEF_TOLERANCE: f64 = 4e-3;
+const BATCH_PASSES: std::ops::RangeInclusive<usize> = 10..=2000;
+/// An online fit has converged when a pass gains less log-likelihood per token than this.
+const ONLINE_TOLERANCE: f64 = 1e-3;
+const MOST_ONLINE_PASSES: usize = 100;
+/// Of a given number of passes, scouts may cost as many again as exceed this.
+const PASSES_WITHOUT_SCOUTS: f64 = 40.0;
+/// So few vector updates take no time that anyone would notice.
+const FREE_WORK: f64 = 1e7;
+const BRIEF_SCOUTING_PASSES: f64 = 72.0;
+
+#[derive(Clone)]
+pub struct Plan {
+    pub topics: usize,
+    pub priors: Priors,
+    /// `None` goes on until convergence.
+    pub passes: Option<usize>,
+    /// Trades a little steadiness for speed, for studies of many fits.
+    pub brief: bool,
+    pub online: Option<Schedule>,
+    /// A model for an online fit to go on from.
+    pub earlier: Option<Topics>,
+}
+
+pub struct Fitted {
+    pub topics: Topics,
+    pub passes: usize,
+    pub converged: bool,
+}
+
+enum Stage {
+    Scouting(Scouts),
+    Batch(BatchFit),
+    /// An online fit starts from a batch fit to a sample, scaled up by this much.
+    Sampling(Box<Fit>, f32),
+    Online {
+        fit: Box<OnlineFit>,
+        passes: usize,
+        last_log_lik: f64,
+    },
+}
+
+pub struct Fit {
+    corpus: Arc<Corpus>,
+    documents: Vec<u32>,
+    plan: Plan,
+    random: Random,
+    stage: Stage,
+}
+
+impl Fit {
+    pub fn new(
+        corpus: Arc<Corpus>,
+        documents: Vec<u32>,
+        mut plan: Plan,
+        mut random: Random,
+    ) -> Self {
+        let stage = match (plan.online, plan.earlier.take()) {
+            (Some(schedule), Some(Topics { counts, mut alpha, eta })) => {
+                if let Some(fixed) = plan.priors.alpha {
+                    alpha.fill(fixed);
+                }
+                let start =
+                    Topics { counts: TopicRows::zeros(counts.len(), counts.topics()), alpha, eta };
+                Stage::online(OnlineFit::new(
+                    start,
+                    Some(counts),
+                    documents.clone(),
+                    false,
+                    schedule,
+                ))
+            }
+            (Some(_), None) => Stage::sampling(&corpus, &documents, &plan, &mut random),
+            (None, _) => match Scouts::new(
+                &corpus,
+                &documents,
+                plan.topics,
+                allowance(&corpus, &documents, &plan),
+                &mut random,
+            ) {
+                Some(scouts) => Stage::Scouting(scouts),
+                None => Stage::Batch(BatchFit::at_random(
+                    &corpus,
+                    &documents,
+                    plan.topics,
+                    plan.priors,
+                    &mut random,
+                )),
+            },
+        };
+        Self { corpus, documents, plan, random, stage }
+    }
+
+    /// The passes over all documents so far.
+    pub fn passes(&self) -> usize {
+        match &self.stage {
+            Stage::Batch(fit) => fit.passes,
+            Stage::Online { passes, .. } => *passes,
+            _ => 0,
+        }
+    }
+
+    /// One small step. Returns the model after the last.
+    pub fn advance(&mut self) -> Option<Fitted> {
+        let Self { corpus, documents, plan, random, stage } = self;
+        let is_last = |passes, converged, most| {
+            plan.passes.map_or(converged || passes >= most, |wanted| passes >= wanted)
+        };
+        let fitted = |topics: Topics, passes, converged| Fitted {
+            topics: topics.largest_first(),
+            passes,
+            converged,
+        };
+        match stage {
+            Stage::Scouting(scouts) => {
+                let start = scouts.advance()?;
+                *stage = Stage::Batch(BatchFit::new(
+                    corpus,
+                    documents,
+                    plan.topics,
+                    plan.priors,
+                    &start,
+                ));
+                None
+            }
+            Stage::Batch(fit) => {
+                let tolerance = if plan.brief { BRIEF_TOLERANCE } else { BATCH_TOLERANCE };
+                let converged = fit.advance()? < tolerance && fit.passes >= *BATCH_PASSES.start();
+                is_last(fit.passes, converged, *BATCH_PASSES.end())
+                    .then(|| fitted(fit.topics(), fit.passes, converged))
+            }
+            Stage::Sampling(fit, scale) => {
+                let sampled = fit.advance()?.topics;
+                let start =
+                    Topics { counts: sampled.counts.map(|count| count * *scale), ..sampled };
+                *stage = Stage::online(OnlineFit::new(
+                    start,
+                    None,
+                    documents.clone(),
+                    plan.priors.alpha.is_none(),
+                    plan.online?,
+                ));
+                None
+            }
+            Stage::Online { fit, passes, last_log_lik } => {
+                let log_lik = fit.advance(&corpus.counts, random)?;
+                let converged =
+                    log_lik - std::mem::replace(last_log_lik, log_lik) < ONLINE_TOLERANCE;
+                *passes += 1;
+                is_last(*passes, converged, MOST_ONLINE_PASSES)
+                    .then(|| fitted(fit.finish(), *passes, converged))
+            }
+        }
+    }
+}
+
+impl Stage {
+    fn online(fit: OnlineFit) -> Self {
+        Self::Online { fit: Box::new(fit), passes: 0, last_log_lik: f64::NEG_INFINITY }
+    }
+
+    /// A given number of passes asks for speed, so its start is smaller and shorter.
+    fn sampling(corpus: &Arc<Corpus>, documents: &[u32], plan: &Plan, random: &mut Random) -> Self {
+        let size = if plan.passes.is_some() {
+            1000.max(10 * plan.topics)
+        } else {
+            4000.max(40 * plan.topics)
+        };
+        let sample: Vec<u32> = documents.sample(random, size).copied().collect();
+        let scale = (corpus.tokens(documents) / corpus.tokens(&sample)) as f32;
+        let passes = plan.passes.map(|passes| (10 * passes).min(100));
+        let plan = Plan { passes, brief: true, online: None, earlier: None, ..*plan };
+        Self::Sampling(Box::new(Fit::new(Arc::clone(corpus), sample, plan, random.clone())), scale)
+    }
+}
+
+/// What scouting may cost, in passes over all the documents.
+fn allowance(corpus: &Corpus, documents: &[u32], plan: &Plan) -> f64 {
+    let free = FREE_WORK / (corpus.entries(documents).count() * plan.topics.div_ceil(8)) as f64;
+    let unlimited = if plan.brief { BRIEF_SCOUTING_PASSES } else { f64::INFINITY };
+    plan.passes.map_or(unlimited, |passes| passes as f64 - PASSES_WITHOUT_SCOUTS).max(free)
+}

@@ -1,0 +1,59 @@
+// Options that several commands have.
+import { type Command, InvalidArgumentError } from "commander";
+
+export function number(text: string): number {
+  if (text.trim() === "" || Number.isNaN(Number(text)))
+    throw new InvalidArgumentError("It must be a number.");
+  return Number(text);
+}
+
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
+export function joined(text: string, earlier?: string): string {
+  return earlier === undefined ? text : `${earlier},${text}`;
+}
+
+export function addInputOptions(command: Command): Command {
+  return command
+    .optionsGroup("Reading the file:")
+    .option(
+      "--missing <codes>",
+      "codes for no answer, such as 99,-9; besides empty, NA, N/A and .",
+      joined,
+    )
+    .option("--id <column>", "the column that names the rows (default: one called id or the like)")
+    .option("--delimiter <character>", "the character between cells, or tab (default: detected)")
+    .option("--encoding <name>", "such as utf-8, windows-1252 or cp949 (default: detected)")
+    .option("--decimal <point|comma>", "settles numbers such as 1,234");
+}
+
+export function addOutputOptions(command: Command): Command {
+  return command
+    .optionsGroup("Running and output:")
+    .option("--out <folder>", "write the result folder")
+    .option("--force", "replace an earlier result in that folder")
+    .option("--json", "print the result as JSON")
+    .option("--threads <n>", "never changes a result (default: all processors)", number)
+    .option("--backend <name>", "auto, native, wasm or js (default: auto)");
+}
+
+export function addTextOptions(command: Command): Command {
+  return command
+    .optionsGroup("Text:")
+    .option(
+      "--min-count <n>",
+      "the fewest mentions that a word needs (default: by the number of texts)",
+      number,
+    )
+    .option(
+      "--max-share <share>",
+      "drop words in more than this share of the texts (default: 0.2 to 0.7)",
+      number,
+    )
+    .option("--stop-words <words>", "more words to drop", joined)
+    .option("--keep-words <words>", "words to keep despite the stop list and --max-share", joined)
+    .option("--stem", "count the forms of an English word as one")
+    .option("--language <name>", "auto, en, or none to split on white space (default: auto)");
+}

@@ -1,0 +1,120 @@
+// A file's content as a sequence of bytes.
+import { gunzip } from "#platform";
+import { FileError } from "../engine/errors.js";
+
+/** The content of a file. */
+export type Content = string | Uint8Array | ArrayBuffer | Blob | AsyncIterable<Uint8Array>;
+export type Chunks = AsyncIterable<Uint8Array>;
+
+const CHUNK_BYTES = 1 << 19;
+const MOST_UNZIPPED_BYTES = 8e9;
+const MOST_LINE_BYTES = 64 << 20;
+const NEWLINE = 10;
+
+export function isContent(data: unknown): data is Content {
+  const isBinary =
+    data instanceof Uint8Array || data instanceof ArrayBuffer || data instanceof Blob;
+  return typeof data === "string" || isBinary || Symbol.asyncIterator in Object(data);
+}
+
+async function* chunksOf(content: Content): AsyncGenerator<Uint8Array> {
+  if (content instanceof Blob) {
+    for (let at = 0; at < content.size; at += CHUNK_BYTES) {
+      yield new Uint8Array(await content.slice(at, at + CHUNK_BYTES).arrayBuffer());
+    }
+  } else if (content instanceof Uint8Array) {
+    for (let at = 0; at < content.length; at += CHUNK_BYTES) {
+      // Not `subarray`: on a Node Buffer that gives a Buffer, which turns itself into JSON.
+      yield new Uint8Array(
+        content.buffer,
+        content.byteOffset + at,
+        Math.min(CHUNK_BYTES, content.length - at),
+      );
+    }
+  } else if (typeof content === "string") {
+    yield* chunksOf(new TextEncoder().encode(content));
+  } else if (content instanceof ArrayBuffer) {
+    yield* chunksOf(new Uint8Array(content));
+  } else {
+    for await (const chunk of content) yield* chunksOf(chunk);
+  }
+}
+
+export function concat(parts: Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  parts.reduce((at, part) => {
+    whole.set(part, at);
+    return at + part.length;
+  }, 0);
+  return whole;
+}
+
+/** The first bytes, and all the chunks still to be read. */
+export async function peek(chunks: Chunks, bytes: number): Promise<[Uint8Array, Chunks]> {
+  const rest = chunks[Symbol.asyncIterator]();
+  let head: Uint8Array = new Uint8Array();
+  while (head.length < bytes) {
+    const { done, value } = await rest.next();
+    if (done) break;
+    head = concat([head, value]);
+  }
+  async function* all(): AsyncGenerator<Uint8Array> {
+    try {
+      yield head;
+      for (let next = await rest.next(); !next.done; next = await rest.next()) yield next.value;
+    } finally {
+      await rest.return?.();
+    }
+  }
+  return [head.subarray(0, bytes), all()];
+}
+
+async function* unzipped(chunks: Chunks): AsyncGenerator<Uint8Array> {
+  let size = 0;
+  try {
+    for await (const chunk of gunzip(chunks)) {
+      size += chunk.length;
+      if (size > MOST_UNZIPPED_BYTES) break;
+      yield* chunksOf(chunk);
+    }
+  } catch {
+    throw new FileError({
+      message: "The gzip data are damaged or cut off. Compress or download the file again.",
+    });
+  }
+  if (size > MOST_UNZIPPED_BYTES)
+    throw new FileError({
+      message: "Unzipped, the file passes the limit of 8 GB. Use a part of it.",
+    });
+}
+
+/** The bytes of some content, unzipped if they are gzipped. */
+export async function plainChunks(content: Content): Promise<Chunks> {
+  const [[first, second], chunks] = await peek(chunksOf(content), 2);
+  return first === 0x1f && second === 0x8b ? unzipped(chunks) : chunks;
+}
+
+/** Regroups chunks so that none ends inside a line, each with the number of its first line. */
+export async function* wholeLines(
+  chunks: Chunks,
+): AsyncGenerator<{ bytes: Uint8Array; line: number }> {
+  let [held, line]: [Uint8Array[], number] = [[], 1];
+  for await (const chunk of chunks) {
+    const end = chunk.lastIndexOf(NEWLINE) + 1;
+    if (end > 0) {
+      const bytes = concat([...held, chunk.subarray(0, end)]);
+      yield { bytes, line };
+      for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) line++;
+      held = [];
+    }
+    held.push(chunk.slice(end));
+    if (held.reduce((sum, part) => sum + part.length, 0) > MOST_LINE_BYTES) {
+      throw new FileError({
+        message:
+          "This line is longer than the limit of 64 MB. Put each document on a line of its own.",
+        line,
+      });
+    }
+  }
+  yield { bytes: concat(held), line };
+}

@@ -1,0 +1,20 @@
+import { oneOf, text, textsOrNumbers } from "../engine/options.js";
+import type { DecimalMark } from "./cells.js";
+import { READ_CHECKS, type ReadOptions } from "./read.js";
+
+/** Options of every analysis that gives a result per row. */
+export interface RowOptions extends ReadOptions {
+  /** Codes for no answer, besides an empty cell, `NA`, `N/A` and `.`. */
+  missing?: string | number | readonly (string | number)[];
+  /** Settles numbers such as `1,234`. Default: whichever the column shows. */
+  decimal?: DecimalMark;
+  /** The column that names the rows. Default: one called `id` or the like. */
+  id?: string;
+}
+
+export const ROW_CHECKS = {
+  ...READ_CHECKS,
+  missing: textsOrNumbers,
+  decimal: oneOf(["point", "comma"]),
+  id: text,
+};

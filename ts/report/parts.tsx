@@ -1,0 +1,136 @@
+// What every report is made of.
+import type { ComponentChildren, JSX } from "preact";
+import { counted } from "../io/wording.js";
+import type { FigureName } from "./figure-names.js";
+import { formatRows, percent, type ReportTable } from "./table.js";
+
+const MOST_TABLE_ROWS = 300;
+const MOST_OPEN_ROWS = 24;
+
+export function Table({ table }: { table: ReportTable }): JSX.Element | null {
+  const { title, note, columns, rows, marked, name } = table;
+  if (rows.length === 0) return null;
+  const alignment = (column: number): string | undefined =>
+    columns[column].format === "text" ? "text" : undefined;
+  return (
+    <details class="table" open={rows.length <= MOST_OPEN_ROWS}>
+      <summary>{title}</summary>
+      <div class="scroll">
+        <table>
+          <thead>
+            <tr>
+              {columns.map(({ heading }, j) => (
+                <th scope="col" class={alignment(j)}>
+                  {heading}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {formatRows(table, MOST_TABLE_ROWS).map((row, i) => (
+              <tr
+                class={
+                  i === marked ? "marked" : table.isGrouped && i > 0 && row[0] ? "group" : undefined
+                }
+              >
+                {row.map((cell, j) => (
+                  <td class={alignment(j)}>{cell}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {rows.length > MOST_TABLE_ROWS && (
+        <p class="note">{`${counted(rows.length - MOST_TABLE_ROWS, "more row")} are in ${name}.csv.`}</p>
+      )}
+      {note && <p class="note">{note}</p>}
+    </details>
+  );
+}
+
+export function Figure({
+  name,
+  text,
+  controls,
+  children,
+}: {
+  name: FigureName;
+  text?: number;
+  controls?: ComponentChildren;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <figure data-figure={name} data-text={text}>
+      {controls && <div class="controls">{controls}</div>}
+      <div class="drawing scroll">
+        <noscript>Turn on JavaScript to see this figure.</noscript>
+      </div>
+      <figcaption>
+        <span class="caption">{children}</span>
+        <span class="downloads">
+          <button type="button" data-format="svg">
+            SVG
+          </button>
+          <button type="button" data-format="png">
+            PNG
+          </button>
+        </span>
+      </figcaption>
+    </figure>
+  );
+}
+
+interface PageProps {
+  kicker: string;
+  title: string;
+  lead: string;
+  warnings: string[];
+  children: ComponentChildren;
+}
+
+export function Page({ kicker, title, lead, warnings, children }: PageProps): JSX.Element {
+  return (
+    <main>
+      <header>
+        <p class="kicker">{kicker}</p>
+        <h1>{title}</h1>
+        <p class="lead">{lead}</p>
+      </header>
+      {warnings.length > 0 && (
+        <aside>
+          <h3>Read before you report</h3>
+          <ul>
+            {warnings.map((warning) => (
+              <li>{warning}</li>
+            ))}
+          </ul>
+        </aside>
+      )}
+      {children}
+    </main>
+  );
+}
+
+interface QuotesProps {
+  name: string;
+  share: number;
+  colour: string;
+  note?: string;
+  quotes: string[];
+}
+
+/** Texts of one class or topic. */
+export function Quotes({ name, share, colour, note, quotes }: QuotesProps): JSX.Element {
+  return (
+    <div class="card" style={{ borderTopColor: colour }}>
+      <h3>
+        {name} <span>{percent(share)}</span>
+      </h3>
+      {note && <p class="note">{note}</p>}
+      {quotes.map((quote) => (
+        <blockquote dir="auto">{quote}</blockquote>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,158 @@
+// Topic shares over time and by group.
+import { fault, type Reading } from "../io/cells.js";
+import { DAY_MILLISECONDS, type Dates, readDates } from "../io/dates.js";
+import { inNaturalOrder } from "../io/level-order.js";
+import { answerKey } from "../io/missing.js";
+import { type Column, cellText, cellTexts, place } from "../io/table.js";
+import { counted, quoted } from "../io/wording.js";
+import { type LdaOptions, PERIODS, type Period } from "./options.js";
+import type { Breakdown, DocumentTopics, LdaSummary, Trends } from "./result.js";
+import { weightedSlope } from "./statistics.js";
+
+const MOST_DEFAULT_PERIODS = 60;
+const MOST_GROUPS = 1000;
+
+/** Each row's number of a period or a group, or NaN. */
+type Keys = Float64Array;
+
+export interface Timeline {
+  column: string;
+  period: Period;
+  keys: Keys;
+}
+
+export interface Grouping {
+  column: string;
+  labels: string[];
+  keys: Keys;
+}
+
+/** Periods count from the start of 1970. Weeks begin on Monday, and 1970 began on a Thursday. */
+function periodOf(day: number, period: Period): number {
+  if (period === "week") return Math.floor((day + 3) / 7);
+  const date = new Date(day * DAY_MILLISECONDS);
+  return (
+    (date.getUTCFullYear() - 1970) * (period === "year" ? 1 : 12) +
+    (period === "year" ? 0 : date.getUTCMonth())
+  );
+}
+
+function firstDay(key: number, period: Period): string {
+  const time =
+    period === "week"
+      ? (7 * key - 3) * DAY_MILLISECONDS
+      : Date.UTC(1970, period === "year" ? 12 * key : key);
+  return new Date(time).toISOString().slice(0, 10);
+}
+
+function possiblePeriods({ precision }: Dates): readonly Period[] {
+  return PERIODS.slice(precision === "day" ? 0 : PERIODS.indexOf(precision));
+}
+
+export function readTimeline(reading: Reading, column: Column, options: LdaOptions): Timeline {
+  const dates = readDates(reading, column, options.dateOrder);
+  const known = dates.days.filter((day) => !Number.isNaN(day)).sort();
+  const span = (period: Period): number =>
+    periodOf(known[known.length - 1], period) - periodOf(known[0], period) + 1;
+  const possible = possiblePeriods(dates);
+  const period =
+    options.period ?? possible.find((one) => span(one) <= MOST_DEFAULT_PERIODS) ?? "year";
+  if (!possible.includes(period)) {
+    throw fault(
+      reading,
+      column,
+      undefined,
+      `Some dates give only the ${dates.precision}, so they cannot be counted by ${period}. Give --period ${possible[0]}.`,
+    );
+  }
+  const first = dates.days.findIndex(Number.isNaN);
+  if (first >= 0) {
+    const rows = counted(dates.days.length - known.length, "row");
+    reading.warnings.push(
+      `Left out of the trends: ${rows} without a readable date, such as ${quoted(cellText(column, first))} at ${place(reading.table, column, first)}.`,
+    );
+  }
+  return { column: column.name, period, keys: dates.days.map((day) => periodOf(day, period)) };
+}
+
+export function readGrouping(reading: Reading, column: Column): Grouping {
+  const cells = cellTexts(column);
+  const keyOf = new Map(
+    [...new Set(cells)]
+      .filter((text) => !reading.missing.has(text))
+      .map((text) => [text, answerKey(text)]),
+  );
+  const labelOf = new Map([...keyOf].reverse().map(([text, key]) => [key, text]));
+  if (labelOf.size === 0 || labelOf.size > MOST_GROUPS) {
+    throw fault(
+      reading,
+      column,
+      undefined,
+      `It has ${counted(labelOf.size, "different value")}, and --group takes from 1 to 1,000. Choose another column.`,
+    );
+  }
+  const ordered = inNaturalOrder([...labelOf.keys()]);
+  const numbers = new Map<string | undefined, number>(ordered.map((key, number) => [key, number]));
+  return {
+    column: column.name,
+    labels: ordered.map((key) => labelOf.get(key) ?? key),
+    keys: Float64Array.from(cells, (text) => numbers.get(keyOf.get(text)) ?? Number.NaN),
+  };
+}
+
+function meanShares(
+  keys: Keys,
+  { topics, shares }: DocumentTopics,
+): { means: (Omit<Breakdown, "label"> & { key: number })[]; without: number } {
+  const members = new Map<number, number[]>();
+  keys.forEach((key, row) => {
+    if (topics[row] > 0) (members.get(key) ?? members.set(key, []).get(key))?.push(row);
+  });
+  const without = members.get(Number.NaN)?.length ?? 0;
+  members.delete(Number.NaN);
+  const means = Array.from(members, ([key, rows]) => ({
+    key,
+    documents: rows.length,
+    shares: shares.map((ofTopic) => rows.reduce((sum, row) => sum + ofTopic[row], 0) / rows.length),
+  }));
+  return { means: means.sort((a, b) => a.key - b.key), without };
+}
+
+/** Slopes go through the periods' means, since documents of one period are not independent. */
+export function findTrends({ column, period, keys }: Timeline, documents: DocumentTopics): Trends {
+  const { means, without } = meanShares(keys, documents);
+  const slopeOf = (_: unknown, topic: number): Trends["slopes"][number] => {
+    const line = weightedSlope(
+      means.map(({ key }) => key),
+      means.map(({ shares }) => shares[topic]),
+      means.map((one) => one.documents),
+    );
+    return {
+      ...line,
+      direction: line.interval[0] > 0 ? "rising" : line.interval[1] < 0 ? "falling" : "flat",
+    };
+  };
+  const periods = means.map(({ key, ...rest }) => {
+    const start = firstDay(key, period);
+    return { label: start.slice(0, { year: 4, month: 7, week: 10 }[period]), start, ...rest };
+  });
+  return {
+    column,
+    period,
+    periods,
+    slopes: means.length < 3 ? [] : documents.shares.map(slopeOf),
+    undated: without,
+  };
+}
+
+export function findGroupShares(
+  { column, labels, keys }: Grouping,
+  documents: DocumentTopics,
+): LdaSummary["groups"] {
+  const { means, without } = meanShares(keys, documents);
+  return {
+    column,
+    groups: means.map(({ key, ...rest }) => ({ label: labels[key], ...rest })),
+    ungrouped: without,
+  };
+}

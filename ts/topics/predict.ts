@@ -1,0 +1,54 @@
+import type { Engine, Provenance } from "../engine/engine.js";
+import { DEFAULT_SEED } from "../engine/options.js";
+import type { RowOptions } from "../io/row-options.js";
+import type { Table } from "../io/table.js";
+import { prepareCorpus } from "./corpus.js";
+import { findDocumentTopics } from "./documents.js";
+import { holdModel, type TopicModel } from "./model.js";
+import type { SourceOptions } from "./options.js";
+import type { DocumentTopics } from "./result.js";
+
+export interface TopicPrediction extends Provenance {
+  command: "predict";
+  kind: "topics";
+  /** The rows that have any of the model's words. */
+  documents: number;
+  tokens: number;
+  k: number;
+  /** Each topic's mean share of a document. */
+  shares: number[];
+  documentTopics: DocumentTopics;
+}
+
+export async function predictTopics(
+  engine: Engine,
+  model: TopicModel,
+  table: Table,
+  options: RowOptions & SourceOptions,
+): Promise<TopicPrediction> {
+  const began = performance.now();
+  const corpus = await prepareCorpus(engine, table, options, model);
+  const { documents, tokens, finder, reading } = corpus;
+  const k = model.alpha.length;
+  const documentTopics = await findDocumentTopics(
+    corpus,
+    await holdModel(engine, model),
+    k,
+    finder.id(options.id),
+  );
+  return {
+    command: "predict",
+    kind: "topics",
+    documents,
+    tokens,
+    k,
+    shares: documentTopics.shares.map(
+      (column) => column.reduce((sum, share) => sum + (share || 0), 0) / documents,
+    ),
+    backend: engine.backend,
+    seed: DEFAULT_SEED,
+    warnings: reading.warnings,
+    timing: { readSeconds: table.readSeconds, fitSeconds: (performance.now() - began) / 1000 },
+    documentTopics,
+  };
+}

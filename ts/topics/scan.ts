@@ -1,0 +1,79 @@
+// Scores fits, and selects a number of topics.
+import { InputError } from "../engine/errors.js";
+import type { FittedTopics, TopicScores } from "../engine/generated/protocol.js";
+import { counted } from "../io/wording.js";
+import type { Corpus } from "./corpus.js";
+import { holdModel } from "./model.js";
+import type { TopicFit } from "./result.js";
+import { mean, sum } from "./statistics.js";
+import type { Fitter } from "./trials.js";
+
+const HELD_OUT = { share: 0.1, most: 5000 };
+/** A larger model must lower the perplexity by more than this share to be preferred. */
+const WORTHWHILE_GAIN = 0.01;
+
+export interface Scored {
+  fit: TopicFit;
+  scores: TopicScores;
+  /** The model's handle. */
+  held: number;
+}
+
+export async function score(
+  corpus: Corpus,
+  { parameters, passes, converged, logLiks, tokens }: FittedTopics,
+): Promise<Scored> {
+  const { engine } = corpus.reading;
+  const held = await holdModel(engine, parameters);
+  const scores = await engine.call("topics.score", {
+    model: held,
+    corpus: corpus.handle,
+    threads: engine.threads,
+  });
+  const fit: TopicFit = {
+    k: parameters.alpha.length,
+    perplexity: sum(tokens) > 0 ? Math.exp(-sum(logLiks) / sum(tokens)) : null,
+    npmi: scores.npmi[0] === null ? null : mean(scores.npmi.map(Number)),
+    exclusivity: mean(scores.exclusivity),
+    cao: scores.cao ?? null,
+    arun: scores.arun,
+    deveaud: scores.deveaud ?? null,
+    shares: scores.shares,
+    alpha: parameters.alpha,
+    topWords: scores.topWords.map((words) => words.map((word) => corpus.lexicon.words[word])),
+    passes,
+    converged,
+  };
+  return { fit, scores, held };
+}
+
+export async function scanSizes(
+  corpus: Corpus,
+  fitter: Fitter,
+  sizes: number[],
+): Promise<{ fits: TopicFit[]; selected: number; reason: string }> {
+  const { engine, warnings } = corpus.reading;
+  const holdOut = Math.min(HELD_OUT.most, Math.ceil(HELD_OUT.share * corpus.documents));
+  const fits: TopicFit[] = [];
+  // One at a time, so that memory is that of the largest fit.
+  for (const k of sizes) {
+    const [fitted] = await fitter.fit(counted(k, "topic"), [{ topics: k, stream: 0, holdOut }]);
+    const { fit, held } = await score(corpus, fitted);
+    engine.dispose(held);
+    if (fit.perplexity === null)
+      throw new InputError(
+        "The held-out documents are too short to compare numbers of topics. Give one -k.",
+      );
+    fits.push(fit);
+  }
+  const lowest = Math.min(...fits.map(({ perplexity }) => Number(perplexity)));
+  const { k: selected } =
+    fits.find(({ perplexity }) => Number(perplexity) <= (1 + WORTHWHILE_GAIN) * lowest) ?? fits[0];
+  if (selected === sizes.at(-1)) {
+    warnings.push(
+      `Perplexity is still falling at ${selected} topics, the largest size fitted. More may predict better; weigh that against NPMI and against how many you can interpret.`,
+    );
+  }
+  const reason = `It is the smallest size whose perplexity on ${counted(holdOut, "held-out document")} is within 1% of the lowest. It was then fitted again to all documents.`;
+  return { fits, selected, reason };
+}
