@@ -5,7 +5,7 @@ import { ROOT } from "../scripts/shell.js";
 import type { BackendName } from "../ts/node.js";
 import type { Job, Timing } from "./job.js";
 
-const built: typeof import("../ts/node.js") = await import(
+export const built: typeof import("../ts/node.js") = await import(
   pathToFileURL(join(ROOT, "dist", "node.js")).href
 );
 

@@ -4,8 +4,16 @@ import { join } from "node:path";
 import { ask, CACHE, ROOT, run } from "../scripts/shell.js";
 import type { Job, Timing } from "./job.js";
 
-const FOLDER = join(CACHE, "class-peers");
-const ONE_THREAD = { OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", POLARS_MAX_THREADS: "1" };
+const FOLDER = join(CACHE, "peers");
+const ONE_THREAD = {
+  OMP_NUM_THREADS: "1",
+  OPENBLAS_NUM_THREADS: "1",
+  POLARS_MAX_THREADS: "1",
+  RAYON_NUM_THREADS: "1",
+};
+
+const PYTHON_PEERS = ["stepmix", "polca", "pandas", "tomotopy", "topica", "gensim", "scikit-learn"];
+const MALLET = join(CACHE, "mallet");
 
 const PEERS = {
   poLCA: ["Rscript", "classes.R"],
@@ -16,27 +24,41 @@ const PEERS = {
 
 export type Peer = keyof typeof PEERS;
 
-/** Returns whether the peers are there. They need micromamba. */
+/** Returns whether the peers are there. They need micromamba, and Maven for MALLET. */
 export function installPeers(): boolean {
   const stamp = join(FOLDER, "complete");
   if (existsSync(stamp)) return true;
-  if (ask("micromamba", "--version") === undefined) return false;
+  if (["micromamba", "mvn"].some((tool) => ask(tool, "--version") === undefined)) return false;
   const packages = ["r-base", "r-polca", "r-flexmix", "r-jsonlite", "python=3.12", "pip"];
   run("micromamba", ["create", "-y", "-q", "-p", FOLDER, "-c", "conda-forge", ...packages]);
-  run(join(FOLDER, "bin", "python"), ["-m", "pip", "install", "-q", "stepmix", "polca", "pandas"]);
+  run(join(FOLDER, "bin", "python"), ["-m", "pip", "install", "-q", ...PYTHON_PEERS]);
+  const copy = ["dependency:copy-dependencies", `-DoutputDirectory=${MALLET}`];
+  run("mvn", ["-q", "-f", "bench/peers/pom.xml", ...copy]);
   writeFileSync(stamp, "");
   return true;
 }
 
-export function timePeer(peer: Peer, job: Job): Timing {
-  const [program, script] = PEERS[peer];
+/** Runs one of the scripts in bench/peers on one thread, and reads the JSON on its last line. */
+export function runScript<T>(program: string, script: string, args: string[]): T {
   // Some machines pin OpenBLAS to an old kernel, which would slow the peers.
   const { OPENBLAS_CORETYPE: _core, OPENBLAS_L2_SIZE: _size, ...env } = process.env;
   const output = execFileSync(
     join(FOLDER, "bin", program),
-    [join(ROOT, "bench", "peers", script), peer, JSON.stringify(job)],
-    { encoding: "utf8", env: { ...env, ...ONE_THREAD, PYTHONWARNINGS: "ignore" } },
+    [join(ROOT, "bench", "peers", script), ...args],
+    {
+      encoding: "utf8",
+      env: { ...env, ...ONE_THREAD, PYTHONWARNINGS: "ignore", MALLET_CLASSPATH: join(MALLET, "*") },
+    },
   );
-  const { seconds, logLik, version } = JSON.parse(output.trim().split("\n").at(-1) ?? "");
-  return { program: `${peer} ${version}`, seconds, logLik };
+  return JSON.parse(output.trim().split("\n").at(-1) ?? "");
+}
+
+export function timePeer(peer: Peer, job: Job): Timing {
+  const [program, script] = PEERS[peer];
+  const { version, ...timing } = runScript<Omit<Timing, "program"> & { version: string }>(
+    program,
+    script,
+    [peer, JSON.stringify(job)],
+  );
+  return { program: `${peer} ${version}`, ...timing };
 }

@@ -4,8 +4,9 @@ import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { lca, readTable, renderReport } from "../dist/node.js";
+import { lca, lda, readTable, renderReport, sampleSize } from "../dist/node.js";
 import { ROOT } from "../scripts/shell.js";
+import { planted } from "./support/corpus.js";
 import { EXAMPLE, EXAMPLE_ROLES, range } from "./support/setup.js";
 
 const executablePath = process.env.PATH.split(delimiter)
@@ -62,6 +63,26 @@ describe.skipIf(!executablePath && !process.env.CI)("in a browser (needs Chromiu
       ]);
     }
     expect(faults).toEqual([]);
+  });
+
+  test("the topic reports draw every figure, and the map follows clicks and the slider", async () => {
+    const rows = planted({ topics: 4, documents: 300 }).rows.map(({ text }, row) => ({
+      text,
+      year: 2000 + (row % 5),
+      side: row % 2,
+    }));
+    const result = await lda(rows, { k: "3-5", maxShare: 1, date: "year", group: "side" });
+    const { page, faults } = await open(result);
+    expect(await page.locator(".drawing > svg").count()).toBe(6);
+    const map = page.locator("[data-figure=topic-map]");
+    await map.locator("circle").nth(2).click();
+    await map.locator("input").fill("1");
+    expect(await map.locator("svg").textContent()).toMatch(
+      new RegExp(`Topic 3 .*λ = 1.*${result.fits[1].topWords[2].slice(0, 8).join("")}`),
+    );
+    const study = await open(await sampleSize(rows, { k: 4, maxShare: 1, repeats: 2 }));
+    expect(await study.page.textContent(".drawing")).toMatch(/Concordance.*AUC/);
+    expect([...faults, ...study.faults]).toEqual([]);
   });
 
   test("markup in the data stays text", async () => {

@@ -117,7 +117,7 @@ export class Engine {
     name: Name,
     jobs: number,
     firstSteps: number,
-    onStep: (soFar: { finished: number; passes: number }) => void,
+    onStep: (soFar: { finished: number; rounds: number }) => void,
   ): Promise<Outcomes<Name>> {
     const outcomes = await this.inSlices(Math.max(firstSteps, this.threads), async (steps) => {
       const soFar = await this.call<Stepper>(name, { jobs, steps, threads: this.threads });

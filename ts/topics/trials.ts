@@ -119,7 +119,7 @@ export class Fitter {
       engine.report(
         total > 1
           ? { stage, done: soFar.finished, total }
-          : { stage: `${stage}, passes`, done: soFar.passes },
+          : { stage: `${stage}, rounds`, done: soFar.rounds },
       ),
     );
   }

@@ -14,8 +14,8 @@ wire! {
 
     pub struct SoFar<T> {
         finished: usize,
-        /// Passes over the data so far, where the jobs count them.
-        passes: usize,
+        /// Rounds of work so far, where the jobs count them.
+        rounds: usize,
         /// Given once all have finished.
         outcomes: Option<Vec<T>>,
     }
@@ -23,20 +23,20 @@ wire! {
 
 pub fn hold<T: Send + 'static>(
     jobs: impl IntoIterator<Item = Job<T>>,
-    passes: Arc<AtomicUsize>,
+    rounds: Arc<AtomicUsize>,
 ) -> Handle {
-    handles::hold((Jobs::new(jobs), passes))
+    handles::hold((Jobs::new(jobs), rounds))
 }
 
 /// Advances jobs that yield a `T`, which crosses the boundary as a `W`.
 pub fn step<T: Send + 'static, W: From<T>>(
     Budget { jobs, steps, threads }: Budget,
 ) -> Reply<SoFar<W>> {
-    handles::with(jobs, |(jobs, passes): &mut (Jobs<T>, Arc<AtomicUsize>)| {
+    handles::with(jobs, |(jobs, rounds): &mut (Jobs<T>, Arc<AtomicUsize>)| {
         let outcomes = with_threads(threads, || jobs.step(steps));
         SoFar {
             finished: outcomes.as_ref().map_or(jobs.finished(), Vec::len),
-            passes: passes.load(Ordering::Relaxed),
+            rounds: rounds.load(Ordering::Relaxed),
             outcomes: outcomes.map(|outcomes| outcomes.into_iter().map(Into::into).collect()),
         }
     })

@@ -147,7 +147,7 @@ pub fn hold(TopicParameters { counts, alpha, eta }: TopicParameters) -> Reply<Ha
 }
 
 pub fn start(request: Trials) -> Reply<Handle> {
-    let (corpus, passes) = (handles::shared::<Corpus>(request.corpus)?, Arc::default());
+    let (corpus, rounds) = (handles::shared::<Corpus>(request.corpus)?, Arc::default());
     let given = request.model.map(handles::shared::<Held>).transpose()?;
     let reference = given.as_ref().zip(request.main_topics).map(|(held, main_topics)| {
         Arc::new(Reference { by_word: held.by_word.clone(), main_topics: main_topics.into_vec() })
@@ -173,9 +173,9 @@ pub fn start(request: Trials) -> Reply<Handle> {
             online,
             earlier,
         };
-        model::trial(Arc::clone(&corpus), plan, design, request.seed, stream, Arc::clone(&passes))
+        model::trial(Arc::clone(&corpus), plan, design, request.seed, stream, Arc::clone(&rounds))
     });
-    Ok(jobs::hold(trials, Arc::clone(&passes)))
+    Ok(jobs::hold(trials, Arc::clone(&rounds)))
 }
 
 pub fn step(budget: Budget) -> Reply<SoFar<TrialOutcome>> {

@@ -120,9 +120,9 @@ classes: Uint8Array, values: Array<Values>, };
 
 export type SoFar<T> = { finished: number, 
 /**
- * Passes over the data so far, where the jobs count them.
+ * Rounds of work so far, where the jobs count them.
  */
-passes: number, 
+rounds: number, 
 /**
  * Given once all have finished.
  */

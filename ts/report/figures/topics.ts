@@ -86,7 +86,7 @@ function name({ words }: Topic, index: number): string {
     .join(", ")}`;
 }
 
-function trendLines(topics: Topic[], { periods, slopes, period }: Trends): Piece {
+function trendLines(topics: Topic[], { periods, slopes }: Trends): Piece {
   const panels = grid(topics.slice(0, MOST_TOPIC_PANELS), 4, (topic, width, index) => {
     const colour = DIRECTIONS[slopes[index]?.direction ?? "flat"];
     const points = periods.map(({ start, shares, documents }) => ({
@@ -105,13 +105,8 @@ function trendLines(topics: Topic[], { periods, slopes, period }: Trends): Piece
       x: { label: null, ticks: 3, inset: 4 },
       y: { label: null, zero: true, nice: true, grid: true, ticks: 3, tickFormat: "~%" },
       r: { range: [0.5, 3.5] },
-      // The interval breaks the line at periods without documents.
       marks: [
-        Plot.lineY(points, {
-          ...at,
-          stroke: colour,
-          interval: period === "week" ? "monday" : period,
-        }),
+        Plot.line(points, { ...at, stroke: colour, strokeWidth: 1 }),
         Plot.dot(points, { ...at, fill: colour, r: "documents" }),
       ],
     });

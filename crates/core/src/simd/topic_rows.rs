@@ -167,6 +167,10 @@ macro_rules! by_width {
         fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
             let zero = fearless_simd::f32x8::splat(simd, 0.0);
             match $width {
+                // JavaScript engines do not optimise a function as long as all these together.
+                width if cfg!(all(target_family = "wasm", not(target_feature = "simd128"))) => {
+                    $kernel(simd, &mut vec![zero; width * $rows], $($argument),*)
+                }
                 1 => $kernel(simd, &mut [zero; $rows], $($argument),*),
                 2 => $kernel(simd, &mut [zero; 2 * $rows], $($argument),*),
                 3 => $kernel(simd, &mut [zero; 3 * $rows], $($argument),*),

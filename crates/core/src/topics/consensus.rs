@@ -43,8 +43,8 @@ fn products(fits: &[Vec<Suggestion>], topics: usize) -> Products {
     for (fit, guesses) in fits.iter().enumerate() {
         for &Suggestion { word, topic, mentions } in guesses {
             let at = fit * topics + topic as usize;
-            // The power of three quarters keeps a topic's first few words from deciding alone.
-            let weight = (mentions * mentions.sqrt()).sqrt();
+            // The root keeps a topic's first few words from deciding alone.
+            let weight = mentions.sqrt();
             let is_negative = (word.wrapping_mul(0x9e37_79b1) ^ (word >> 11)).count_ones() % 2 == 1;
             sketch.row_mut(word as usize % COORDINATES)[at] +=
                 if is_negative { -weight } else { weight };

@@ -103,12 +103,13 @@ impl Fit {
         Self { corpus, documents, plan, random, stage }
     }
 
-    /// The passes over all documents so far.
-    pub fn passes(&self) -> usize {
+    /// The scouts or the passes that the current stage has finished.
+    pub fn rounds(&self) -> usize {
         match &self.stage {
+            Stage::Scouting(scouts) => scouts.finished(),
             Stage::Batch(fit) => fit.passes,
+            Stage::Sampling(fit, _) => fit.rounds(),
             Stage::Online { passes, .. } => *passes,
-            _ => 0,
         }
     }
 

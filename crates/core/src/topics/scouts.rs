@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 /// Fewer than this could not outvote a mistake.
 const LEAST_SCOUTS: usize = 4;
-const MOST_SCOUTS: usize = 48;
+const MOST_SCOUTS: usize = 44;
 const PASSES: usize = 15;
 /// Larger than is usually learned, which makes scouts slower to freeze.
 const TOTAL_ALPHA: f64 = 5.4;
@@ -43,8 +43,9 @@ impl Scouts {
     ) -> Option<Self> {
         let sample_size = sample_size(documents.len(), topics);
         let share = sample_size as f64 / documents.len() as f64;
-        let affordable = (allowance / (share * PASSES as f64)) as usize;
-        let count = affordable.min(MOST_SCOUTS).min(MOST_POOLED_TOPICS / topics);
+        // Clamped first, because the JavaScript back end does not saturate casts.
+        let affordable = (allowance / (share * PASSES as f64)).min(MOST_SCOUTS as f64) as usize;
+        let count = affordable.min(MOST_POOLED_TOPICS / topics);
         if count < LEAST_SCOUTS || topics == 1 {
             return None;
         }
@@ -70,6 +71,10 @@ impl Scouts {
         })
     }
 
+    pub fn finished(&self) -> usize {
+        self.jobs.finished()
+    }
+
     /// Returns the consensus once every scout has finished.
     pub fn advance(&mut self) -> Option<Vec<Suggestion>> {
         let found = self.jobs.step(self.steps_at_once * parallel::thread_count())?;
@@ -91,7 +96,7 @@ impl Scouts {
 
 /// Two fifths of the documents, but enough for the topics, and no more than they need.
 fn sample_size(documents: usize, topics: usize) -> usize {
-    (2 * documents / 5).clamp(25 * topics, 8000.max(100 * topics)).min(documents)
+    (2 * documents / 5).clamp(25 * topics, 6000.max(100 * topics)).min(documents)
 }
 
 fn findings(fit: &BatchFit) -> Vec<Suggestion> {

@@ -40,14 +40,14 @@ pub enum Outcome {
     Comparison(Vec<Agreement>),
 }
 
-/// `passes` counts the passes made so far, for showing progress.
+/// `rounds` counts the scouts and passes made so far, for showing progress.
 pub fn trial(
     corpus: Arc<Corpus>,
     plan: Plan,
     design: Design,
     seed: u32,
     stream: u32,
-    passes: Arc<AtomicUsize>,
+    rounds: Arc<AtomicUsize>,
 ) -> Job<Outcome> {
     Job::new(move || {
         let mut random = random::stream(seed, stream);
@@ -65,9 +65,9 @@ pub fn trial(
         };
         let mut fit = Fit::new(Arc::clone(&corpus), inside, plan, random);
         move || {
-            let before = fit.passes();
+            let before = fit.rounds();
             let fitted = fit.advance();
-            passes.fetch_add(fit.passes() - before, Ordering::Relaxed);
+            rounds.fetch_add(fit.rounds().saturating_sub(before), Ordering::Relaxed);
             Some(judge(fitted?, &corpus, &design, &outside))
         }
     })

@@ -1,0 +1,10 @@
+export function printTable(title: string, header: string[], rows: string[][]): void {
+  const lines = [header, header.map((_, j) => (j === 0 ? "---" : "---:")), ...rows].map(
+    (cells) => `| ${cells.join(" | ")} |`,
+  );
+  console.log(`\n### ${title}\n\n${lines.join("\n")}`);
+}
+
+export function time(seconds: number): string {
+  return seconds < 1 ? `${(1000 * seconds).toPrecision(3)} ms` : `${seconds.toPrecision(3)} s`;
+}
