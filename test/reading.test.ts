@@ -55,6 +55,9 @@ const FORMS = {
   "answers in any case and padding": csv(
     changed(1, (text, i) => (i % 5 === 0 ? ` ${text.toUpperCase()}\u00a0` : text)),
   ),
+  "answers with a full stop": csv(
+    changed(1, (text, i) => (text && i % 5 === 1 ? `${text}.` : text)),
+  ),
   "missing answers spelled out": csv(changed(1, (text, i) => text || ["NA", "N/A", "."][i % 3])),
   "whole numbers with decimals": csv(changed(2, (text, i) => (i % 2 ? `${text}.0` : text))),
   "a Blob": new Blob([csv()]),
@@ -232,6 +235,12 @@ describe.each(BACKENDS)("reading on %s", (backend) => {
       csv().replace("003,", "003,extra,more,"),
       {},
       /line 5: This row has 8 cells, but the header on line 1 has 6/,
+    ],
+    [
+      "a row of totals",
+      `${csv()}Total,,79,80,45860,\n`,
+      {},
+      /line 42: The last row is labelled "Total"/,
     ],
     ["a file cut off", `${csv()}041,Yes`, {}, /line 42: This row has 2 cells/],
     [

@@ -7,11 +7,12 @@ export function withoutEmptyDecimals(text: string): string {
   return text.replace(/^([+\-−]?\d+)[.,]00?$/, "$1");
 }
 
-/** What is left of an answer when case, padding and Unicode form are set aside. */
+/** What is left of an answer when case, padding, Unicode form and a final full stop are set aside. */
 export function answerKey(text: string): string {
   const key = withoutEmptyDecimals(text.normalize("NFKC").replace(/\s+/g, " ").trim())
     .replace(/[‘’]/g, "'")
     .replace(/[−–—]/g, "-")
+    .replace(/(?<=\p{L})\.$/u, "")
     .toLowerCase();
   return /^[+-]?\d{1,15}$/.test(key) ? String(Number(key)) : key;
 }

@@ -2,7 +2,7 @@ import type { Engine } from "../engine/engine.js";
 import { FileError, InputError } from "../engine/errors.js";
 import type { CsvTable } from "../engine/generated/protocol.js";
 import type { Chunks } from "./chunks.js";
-import type { TableBody } from "./table.js";
+import { cellText, type TableBody } from "./table.js";
 import { quoted } from "./wording.js";
 
 export interface FileOptions {
@@ -30,6 +30,7 @@ export async function readCsv(
   const reader = await engine.open("csv.open", { delimiter: delimiterByte(delimiter), encoding });
   for await (const bytes of chunks) await engine.call("csv.feed", { reader, bytes });
   const file = await engine.call("csv.finish", reader);
+  refuseTotals(file);
   return {
     rows: file.lines.length,
     columns: nameColumns(file),
@@ -52,4 +53,17 @@ function nameColumns({ columns, headerLine }: CsvTable): CsvTable["columns"] {
     seen.add(name);
     return { ...column, name };
   });
+}
+
+/** A spreadsheet's row of totals would pass for one more respondent, with huge values. */
+function refuseTotals({ columns: [first, ...others], lines }: CsvTable): void {
+  const last = lines.length - 1;
+  if (last < 1 || others.length === 0 || first.codes.indexOf(first.codes[last]) < last) return;
+  const label = cellText(first, last);
+  if (/^((grand )?totals?|sum|합계|총계):?$/i.test(label)) {
+    throw new FileError({
+      message: `The last row is labelled ${quoted(label)}, so it is no respondent. Remove it.`,
+      line: lines[last],
+    });
+  }
 }

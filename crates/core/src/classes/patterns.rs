@@ -23,7 +23,6 @@ pub struct Patterns {
 
 impl Patterns {
     pub fn new(indicators: &[Indicators], weights: Option<&[f64]>) -> Self {
-        let row_count = indicators[0].values.rows();
         let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
         let (mut shown_by, mut of_row) = group_equal_rows(indicators, |row| {
             weight(row) > 0.0 && indicators.iter().any(|set| set.values.is_observed(row))
@@ -47,8 +46,8 @@ impl Patterns {
         order.iter().enumerate().for_each(|(at, &pattern)| place[pattern] = at as u32);
 
         let mut weights = vec![0.0; order.len()];
-        for row in 0..row_count {
-            if let Some(pattern) = &mut of_row[row] {
+        for (row, pattern) in of_row.iter_mut().enumerate() {
+            if let Some(pattern) = pattern {
                 *pattern = place[*pattern as usize];
                 weights[*pattern as usize] += weight(row);
             }
