@@ -43,8 +43,12 @@ export async function timeOurs(job: Job, backend: BackendName, threads = 1): Pro
 
 /** The wall time and the peak memory of a whole command. */
 export function timeCommand(args: string[]): { seconds: number; megabytes: number } {
-  const probe =
-    "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+  // On Linux, maxRSS starts from the peak of the process that spawned this one, and VmHWM does not.
+  const peak =
+    process.platform === "linux"
+      ? "fs.readFileSync('/proc/self/status','utf8').match(/VmHWM:\\s*(\\d+)/)[1]"
+      : "process.resourceUsage().maxRSS";
+  const probe = `data:text/javascript,import fs from 'node:fs';process.on('exit',()=>console.error(${peak}))`;
   const began = performance.now();
   const { status, stderr } = spawnSync(
     process.execPath,

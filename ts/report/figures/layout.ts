@@ -41,7 +41,7 @@ export function shortened(text: string, width: number, weight?: string): string 
 }
 
 export function plot(options: Plot.PlotOptions & { height: number }): Piece {
-  const svg = Plot.plot(options);
+  const svg = Plot.plot({ document, ...options });
   svg.querySelector("style")?.remove();
   return {
     node: element("g", { "text-anchor": "middle" }, ...svg.children),
