@@ -44,6 +44,13 @@ describe.each(BACKENDS)("text on %s", (backend) => {
     expect(await vocabulary(rows, {})).toEqual(["cost", "price", "smile", "staff"]);
   });
 
+  test("the ceiling spares what one class of several talks about", async () => {
+    const rows = range(400).map((row) => ({
+      text: `${THEMES[0][row % 14]} ${row % 9 < 2 ? "staff" : ""}`,
+    }));
+    expect(await vocabulary(rows, {})).toContain("staff");
+  });
+
   test("options change the vocabulary", async () => {
     const rows = ["Ache aches AT C++", "aches, aching; no rash", "rash"].map((text) => ({ text }));
     const all = { minCount: 1, maxShare: 1 };

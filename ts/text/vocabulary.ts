@@ -23,12 +23,12 @@ export interface Vocabulary {
 
 /**
  * Words that echo the question are in far more answers than any other. So the ceiling stands well
- * above the twentieth most common word: in short answers it is 20%, while in long texts, or where
+ * above the twentieth most common word: in short answers it is about 20%, while in long texts, or where
  * all words come from a short list, it rises to spare the ordinary ones.
  */
 function defaultMaxShare(shares: number[]): number {
   const ordinary = shares.toSorted((a, b) => b - a)[Math.min(19, shares.length >> 1)] ?? 0;
-  return Math.round(100 * Math.min(0.7, Math.max(0.2, 2.5 * ordinary))) / 100;
+  return Math.round(100 * Math.min(0.7, Math.max(0.2, ordinary + 0.18, 2.5 * ordinary))) / 100;
 }
 
 export function chooseVocabulary(

@@ -73,6 +73,13 @@ function criteria({ fits, selected }: TopicFigureData): Piece {
   });
 }
 
+/** Without words so far behind the first that they are there by the prior alone. */
+function leading(words: Topic["words"], count: number): Topic["words"] {
+  return words
+    .slice(0, count)
+    .filter(({ probability }) => probability > words[0].probability / 500);
+}
+
 function perTopic(topics: Topic[], draw: (topic: Topic, width: number) => Piece): Piece {
   return grid(topics.slice(0, MOST_TOPIC_PANELS), 4, (topic, width, index) =>
     stack(title(`Topic ${index + 1} (${percent(topic.share)})`, width), draw(topic, width)),
@@ -181,7 +188,7 @@ export const TOPIC_FIGURES: Record<
     figure(
       perTopic(topics, ({ words }, width) =>
         wordBars(
-          words.slice(0, 10).map(({ word, probability }) => ({ word, value: 100 * probability })),
+          leading(words, 10).map(({ word, probability }) => ({ word, value: 100 * probability })),
           width,
           COLOUR,
         ),
@@ -191,9 +198,11 @@ export const TOPIC_FIGURES: Record<
     figure(
       perTopic(topics, ({ words }, width) =>
         wordCloud(
-          words
-            .slice(0, 24)
-            .map(({ word, probability }) => ({ word, value: probability, colour: COLOUR })),
+          leading(words, 24).map(({ word, probability }) => ({
+            word,
+            value: probability,
+            colour: COLOUR,
+          })),
           width,
         ),
       ),
