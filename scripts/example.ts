@@ -12,6 +12,7 @@ const ITEMS = {
   recommend: ["No", "Yes"],
 };
 
+// A remark has one word that counts, so that words are independent within a class, as the model assumes.
 const CLASSES = [
   {
     share: 0.45,
@@ -24,12 +25,12 @@ const CLASSES = [
     delays: 0.8,
     minutes: [28, 8],
     remarks: [
-      "The staff are friendly",
-      "Clean and comfortable seats",
-      "A quiet place to read",
-      "Quick and reliable",
-      "The new app is helpful",
-      "I enjoy the view",
+      "Everyone is friendly",
+      "It is always clean",
+      "Very comfortable",
+      "Quite reliable",
+      "It is so quiet",
+      "Really quick",
     ],
   },
   {
@@ -44,11 +45,11 @@ const CLASSES = [
     minutes: [52, 14],
     remarks: [
       "Late again",
-      "I miss my connection",
-      "Cancelled without any announcement",
-      "Endless waiting on the platform",
-      "Signal failures every morning",
-      "Too crowded to stand",
+      "Often cancelled",
+      "Too crowded",
+      "So much waiting",
+      "It is too slow",
+      "Very unreliable",
     ],
   },
   {
@@ -62,12 +63,12 @@ const CLASSES = [
     delays: 1.2,
     minutes: [40, 11],
     remarks: [
-      "Fares are too expensive",
-      "The season ticket costs a fortune",
-      "Prices rise every January",
-      "Driving would be cheaper",
-      "No discount for students",
-      "Parking charges add up",
+      "Those fares are too much",
+      "Too expensive",
+      "Why no discount",
+      "It is overpriced",
+      "Just look at the prices",
+      "Not affordable",
     ],
   },
 ];
@@ -89,7 +90,7 @@ function respondent(id: number): CsvCell[] {
     ...answers,
     random.poisson(own.delays),
     minutes,
-    [...new Set(remarks)].join(" "),
+    remarks.join(" ") || "Nothing.",
   ];
 }
 
