@@ -4,6 +4,8 @@ import { ask, CACHE, ROOT, run, TaskFailed } from "./shell.js";
 
 const WASM_TARGET = "wasm32-unknown-unknown";
 const CONDA_RUST = "1.96";
+/** 0.15 does not install from source with Rust 1.95. */
+const WASM_PACK = "0.14.0";
 
 /** Returns the tool's folder in the cache. */
 function putOnPath(tool: string): string {
@@ -26,11 +28,10 @@ function condaInstall(folder: string, ...packages: string[]): void {
 
 /** Unoptimised, the tools compile several times sooner and are still quick enough. */
 function cargoInstall(folder: string, program: string, crate: string): void {
-  const env = {
-    CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS: "fallback",
-    CARGO_PROFILE_DEV_DEBUG: "0",
-  };
-  run("cargo", ["install", "--debug", "--root", folder, "--bin", program, crate], { env });
+  const env = { CARGO_PROFILE_DEV_DEBUG: "0" };
+  run("cargo", ["install", "--debug", "--locked", "--root", folder, "--bin", program, crate], {
+    env,
+  });
 }
 
 /** Prefers the user's own Rust. conda-forge's serves where rustup cannot add the target. */
@@ -52,7 +53,7 @@ function ensureWasmPack(): void {
   const folder = putOnPath("wasm-pack");
   if (ask("wasm-pack", "--version") !== undefined) return;
   if (hasMicromamba()) condaInstall(folder, "wasm-pack");
-  else cargoInstall(folder, "wasm-pack", "wasm-pack");
+  else cargoInstall(folder, "wasm-pack", `wasm-pack@${WASM_PACK}`);
 }
 
 function ensureWasmBindgen(): void {
