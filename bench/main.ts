@@ -1,14 +1,19 @@
-// npm run bench [-- classes | topics] [--no-peers | --reuse-peers]. Prints Markdown, and fails if
+// npm run bench [-- reading | classes | topics] [--no-peers | --reuse-peers]. Prints Markdown, and fails if
 // a peer finds a better solution.
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { benchClasses } from "./classes.js";
 import { installPeers } from "./peers.js";
+import { benchReading } from "./reading.js";
 import { benchTopicScaling } from "./topic-scaling.js";
 import { benchTopicRace } from "./topics.js";
 
-const PARTS = { classes: [benchClasses], topics: [benchTopicRace, benchTopicScaling] };
+const PARTS = {
+  reading: [benchReading],
+  classes: [benchClasses],
+  topics: [benchTopicRace, benchTopicScaling],
+};
 
 const hasPeers = !process.argv.includes("--no-peers") && installPeers();
 const asked = Object.entries(PARTS).filter(([name]) => process.argv.includes(name));

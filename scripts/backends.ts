@@ -1,4 +1,4 @@
-// Builds the three back ends from the one Rust source.
+// Builds the three back ends from the one Rust source, and the decoders of file formats.
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -24,10 +24,15 @@ export function buildNative(): void {
   copyFileSync(join(out, "index.node"), addon);
 }
 
-function wasmPack(name: string, flag: string): { wasm: string; glue: string } {
+interface Packed {
+  wasm: string;
+  glue: string;
+}
+
+function wasmPack(crate: string, name: string, profile: string, flag: string): Packed {
   const out = join(STAGE, name);
-  const options = ["--mode=no-install", "--no-opt", "--no-pack", "--no-typescript", "--release"];
-  const args = ["build", "crates/wasm", ...options, "--out-dir", out, "--out-name", "core"];
+  const options = ["--mode=no-install", "--no-opt", "--no-pack", "--no-typescript", profile];
+  const args = ["build", `crates/${crate}`, ...options, "--out-dir", out, "--out-name", "core"];
   run("wasm-pack", [...args, "--", "--locked"], { env: rustFlags(flag) });
   return {
     wasm: join(out, "core_bg.wasm"),
@@ -45,14 +50,12 @@ function writeModule(name: string, source: string): void {
   writeFileSync(join(DIST, name), transformSync(source, { minify: true, format: "esm" }).code);
 }
 
-export function buildWasm(): void {
-  const { wasm, glue } = wasmPack("simd", "-Ctarget-feature=+simd128");
-  copyFileSync(wasm, join(DIST, "latentkit.wasm"));
-  writeModule("backend-wasm.js", glueFactory(glue));
+function writeWasm(name: string, { wasm, glue }: Packed): void {
+  copyFileSync(wasm, join(DIST, `${name}.wasm`));
+  writeModule(`${name}-wasm.js`, glueFactory(glue));
 }
 
-export function buildJavaScript(): void {
-  const { wasm, glue } = wasmPack("scalar", "-Ctarget-cpu=mvp");
+function writeJavaScript(name: string, { wasm, glue }: Packed): void {
   const [lowered, translated] = ["lowered.wasm", "core.js"].map((name) => join(STAGE, name));
   // The standard library comes compiled with these, whatever the flags.
   const features = ["--enable-bulk-memory", "--enable-sign-ext"];
@@ -66,5 +69,22 @@ export function buildJavaScript(): void {
     return code.replaceAll(check, ".buffer !== wasm.memory.buffer");
   }, glue);
   const source = `export ${readFileSync(translated, "utf8")}\n${glueFactory(patched)}`;
-  writeModule("backend-js.js", source);
+  writeModule(`${name}-js.js`, source);
+}
+
+/** The first version of WebAssembly, which is all that can be translated to JavaScript. */
+const SCALAR = "-Ctarget-cpu=mvp";
+
+export function buildWasm(): void {
+  writeWasm("core", wasmPack("wasm", "simd", "--release", "-Ctarget-feature=+simd128"));
+}
+
+export function buildJavaScript(): void {
+  writeJavaScript("core", wasmPack("wasm", "scalar", "--release", SCALAR));
+}
+
+export function buildDecoders(): void {
+  const packed = wasmPack("decoders", "decoders", "--profile=decoders", SCALAR);
+  writeWasm("decoders", packed);
+  writeJavaScript("decoders", packed);
 }

@@ -41,15 +41,21 @@ async function ifChanged(
   writeFileSync(stamp, current);
 }
 
-const RUST = ["crates", "Cargo.toml", "Cargo.lock", "scripts/backends.ts"];
-const BACKENDS = { native: "buildNative", wasm: "buildWasm", js: "buildJavaScript" } as const;
+const BUILD = ["Cargo.toml", "Cargo.lock", "scripts/backends.ts"];
+const CORE = ["core", "formats", "protocol", "napi", "wasm"].map((crate) => `crates/${crate}`);
+const RUST_PARTS = {
+  native: ["buildNative", CORE],
+  wasm: ["buildWasm", CORE],
+  js: ["buildJavaScript", CORE],
+  decoders: ["buildDecoders", ["crates/decoders"]],
+} as const;
 
-/** Builds what has changed. `only` names back ends, for a quick build while working on the core. */
+/** Builds what has changed. `only` names Rust parts, for a quick build while working on the core. */
 export async function build(only: string[] = []): Promise<void> {
   mkdirSync(DIST, { recursive: true });
-  for (const [name, step] of Object.entries(BACKENDS)) {
+  for (const [name, [step, crates]] of Object.entries(RUST_PARTS)) {
     if (only.length > 0 && !only.includes(name)) continue;
-    await ifChanged(name, RUST, async () => {
+    await ifChanged(name, [...BUILD, ...crates], async () => {
       (await import("./toolchain.js")).ensureToolchain();
       (await import("./backends.js"))[step]();
       writeFileSync(join(DIST, "LICENSES-rust.txt"), (await import("./notices.js")).crateNotices());

@@ -15,6 +15,17 @@ const builtFiles: Plugin = {
   },
 };
 
+/** hyparquet-compressors has a file that needs WebAssembly to load. It is not used, so it can go. */
+const withoutSnappyModule: Plugin = {
+  name: "without the Snappy module",
+  setup(bundler): void {
+    bundler.onResolve({ filter: /^\.\/compressors\.js$/ }, ({ path, resolveDir }) => ({
+      path: join(resolveDir, path),
+      sideEffects: false,
+    }));
+  },
+};
+
 /** Returns the source files that went into the bundles. */
 export async function bundle(): Promise<string[]> {
   const common = {
@@ -24,7 +35,7 @@ export async function bundle(): Promise<string[]> {
     target: "es2022",
     outdir: "dist",
     metafile: true,
-    plugins: [builtFiles],
+    plugins: [builtFiles, withoutSnappyModule],
   } satisfies BuildOptions;
   const [page, ...others] = await Promise.all([
     build({

@@ -29,7 +29,7 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     await build();
     if (args.length === 0) {
       ensureToolchain();
-      run("cargo", ["test", "--locked", "--workspace", "--lib", "--tests"], { toStdout: true });
+      run("cargo", ["test", "--locked", "--lib", "--tests"], { toStdout: true });
     }
     runBin("vitest", "vitest", ["run", ...args], { toStdout: true });
   },

@@ -1,11 +1,8 @@
 // Modules that the build puts beside the bundles.
 
-declare module "#built/backend-wasm.js" {
-  export const createGlue: () => import("./engine/backends.js").Glue;
-}
-
-declare module "#built/backend-js.js" {
-  export const createGlue: () => import("./engine/backends.js").Glue;
+declare module "#built/*" {
+  export const createGlue: () => import("./engine/modules.js").Glue;
+  /** Only in a translation to JavaScript. */
   export const instantiate: (imports: object) => object;
 }
 

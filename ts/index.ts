@@ -8,6 +8,8 @@ export type { SimulateOptions, Simulation } from "./classes/simulate.js";
 export type { BackendName } from "./engine/backends.js";
 export type { EngineOptions, Progress } from "./engine/engine.js";
 export { InputError } from "./engine/errors.js";
+export type { ColumnSummary } from "./inspect/columns.js";
+export { type Inspection, inspect } from "./inspect/inspect.js";
 export type { Content } from "./io/chunks.js";
 export { type Data, type ReadOptions, readTable } from "./io/read.js";
 export type { Table } from "./io/table.js";

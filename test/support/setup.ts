@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
 import { ROOT } from "../../scripts/shell.js";
+import { cellTexts } from "../../ts/io/table.js";
 
 export const BACKENDS = ["native", "wasm", "js"];
 export const CLI = join(ROOT, "dist", "cli.js");
@@ -14,6 +15,10 @@ export const EXAMPLE_ROLES = {
   continuous: "minutes",
   text: "comment",
 };
+
+/** An option for Node. */
+export const WITHOUT_WASM = "--import=data:text/javascript,delete globalThis.WebAssembly";
+export const FORMATS = join(ROOT, "test", "fixtures", "formats");
 
 export const SHARED = join(ROOT, "..", "shared", "data");
 /** CI must run the tests that need the public data, so there they fail rather than skip. */
@@ -38,3 +43,7 @@ export const digits = ({ fits, posterior, model, n }) => ({
   probabilities: posterior.probabilities,
   parameters: model.parameters,
 });
+
+/** A table's cells as text, by column name. */
+export const columnsOf = ({ columns }) =>
+  Object.fromEntries(columns.map((column) => [column.name, cellTexts(column)]));

@@ -2,9 +2,8 @@
 import type { Engine } from "../engine/engine.js";
 import { InputError } from "../engine/errors.js";
 import type { Prepared, Values } from "../engine/generated/protocol.js";
-import { isUsed, type Reading } from "../io/cells.js";
+import { beginReading, isUsed, type Reading } from "../io/cells.js";
 import { MISSING_LEVEL } from "../io/items.js";
-import { MissingCodes } from "../io/missing.js";
 import { ColumnFinder } from "../io/select.js";
 import { type Column, place, type Table } from "../io/table.js";
 import { readWeights } from "../io/weights.js";
@@ -13,6 +12,7 @@ import type { LearnedText } from "../text/documents.js";
 import { answeredTests, findRoles, learnIndicators } from "./indicators.js";
 import { columnNames, type IndicatorSet, kindOf } from "./model.js";
 import type { LcaOptions } from "./options.js";
+import type { LcaSummary } from "./result.js";
 
 export interface Dataset extends Prepared {
   reading: Reading;
@@ -23,8 +23,7 @@ export interface Dataset extends Prepared {
   /** The sample size: rows used, or the sum of their frequencies. */
   n: number;
   usedRows: number;
-  /** How many of the rows used lack each column. */
-  missingAnswers: { column: string; rows: number }[];
+  missingAnswers: LcaSummary["missingAnswers"];
 }
 
 function rescale(weights: Float64Array, isCounted: (row: number) => boolean): void {
@@ -68,13 +67,7 @@ export async function prepareDataset(
   }
   requireRows(table, table.rows, "");
   const finder = new ColumnFinder(table);
-  const reading: Reading = {
-    engine,
-    table,
-    missing: new MissingCodes(options.missing),
-    decimal: options.decimal,
-    warnings: [],
-  };
+  const reading = beginReading(engine, table, options);
   const isSampled = options.samplingWeights !== undefined;
   const weightName = options.samplingWeights ?? options.weights;
   const weightColumn =
@@ -82,10 +75,13 @@ export async function prepareDataset(
       ? undefined
       : finder.one(weightName, isSampled ? "--sampling-weights" : "--weights");
   const roles = findRoles(finder, options, weightColumn);
-  const weights =
-    weightColumn &&
-    (await readWeights(reading, weightColumn, isSampled ? "sampling" : "frequency"));
-  reading.weights = weights;
+  if (weightColumn)
+    reading.weights = await readWeights(
+      reading,
+      weightColumn,
+      isSampled ? "sampling" : "frequency",
+    );
+  const { weights } = reading;
   if (weights && isSampled) rescale(weights, (row) => isUsed(reading, row));
   const unweighed = weights?.filter(Number.isNaN).length ?? 0;
   if (unweighed > 0)
@@ -115,8 +111,9 @@ export async function prepareDataset(
     textColumns: roles.text,
     n: isSampled ? usedRows : prepared.totalWeight,
     usedRows,
-    missingAnswers: sets
-      .flatMap(columnNames)
-      .map((column, i) => ({ column, rows: missingRows[i] })),
+    missingAnswers: sets.flatMap(columnNames).map((column, i) => {
+      const { label, declaredMissing } = finder.one(column, "the model");
+      return { column, rows: missingRows[i], label: label ?? undefined, declaredMissing };
+    }),
   };
 }

@@ -1,8 +1,10 @@
 import { Engine } from "../engine/engine.js";
 import { InputError } from "../engine/errors.js";
-import { checkOptions, DEFAULT_SEED, listOf, parseSizes } from "../engine/options.js";
+import { checkOptions, listOf, parseSizes } from "../engine/options.js";
 import { VERSION } from "../engine/version.js";
+import { provenanceOf } from "../io/cells.js";
 import { type Data, toTable } from "../io/read.js";
+import { findLabelColumns } from "../io/row-labels.js";
 import { summariseText } from "../text/summary.js";
 import { type Dataset, prepareDataset } from "./dataset.js";
 import { edgeWarnings, fitWarnings, whyImpossible, whyNoSolution } from "./diagnostics.js";
@@ -30,10 +32,9 @@ export async function lca(data: Data, options: LcaOptions = {}): Promise<LcaResu
   const settings = settingsOf(options);
   return Engine.use(options, async (engine) => {
     const table = await toTable(engine, data, options);
-    const began = performance.now();
     const dataset = await prepareDataset(engine, table, options, sizes);
     const { reading, finder, textColumns } = dataset;
-    const id = finder.id(options.id);
+    const labels = findLabelColumns(finder, options);
 
     const scan = await fitSizes(dataset, sizes, options);
     const fits = scan.map(({ fit }) => fit);
@@ -41,7 +42,7 @@ export async function lca(data: Data, options: LcaOptions = {}): Promise<LcaResu
     const { model } = scan.reduce((best, next) =>
       next.fit[criterion] < best.fit[criterion] ? next : best,
     );
-    const { posterior } = await classifyRows(reading, dataset.dataset, model.parameters, id);
+    const { posterior } = await classifyRows(reading, dataset.dataset, model.parameters, labels);
     const texts = textBlocksOf(model).map((block, i) => ({
       ...summariseText(block.set.column, dataset.texts[i]),
       typicalAnswers:
@@ -49,6 +50,7 @@ export async function lca(data: Data, options: LcaOptions = {}): Promise<LcaResu
           ? undefined
           : typicalAnswers(block, dataset.texts[i], textColumns[i], posterior),
     }));
+    reading.warnings.push(...edgeWarnings(fits, model.classes, criterion));
 
     return {
       command: "lca",
@@ -61,10 +63,7 @@ export async function lca(data: Data, options: LcaOptions = {}): Promise<LcaResu
       fits,
       texts,
       settings,
-      backend: engine.backend,
-      seed: options.seed ?? DEFAULT_SEED,
-      warnings: [...reading.warnings, ...edgeWarnings(fits, model.classes, criterion)],
-      timing: { readSeconds: table.readSeconds, fitSeconds: (performance.now() - began) / 1000 },
+      ...provenanceOf(reading, options.seed),
       model,
       posterior,
     };

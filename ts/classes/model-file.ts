@@ -25,6 +25,7 @@ const ITEM = z
     levels: names.check(z.maxLength(MOST_LEVELS)),
     recode: z.array(z.object({ from: z.string(), to: z.string() })),
     sources: names,
+    valueLabels: z.optional(z.record(z.string(), z.string())),
   })
   .check(z.refine((item) => item.sources.length === item.levels.length));
 

@@ -1,5 +1,5 @@
 import type { Reading } from "../io/cells.js";
-import { type Column, cellTexts } from "../io/table.js";
+import { type LabelColumns, readRowLabels } from "../io/row-labels.js";
 import type { Posterior } from "./result.js";
 
 function reasonLeftOut(weight: number | undefined): string {
@@ -8,10 +8,10 @@ function reasonLeftOut(weight: number | undefined): string {
 }
 
 export async function classifyRows(
-  { engine, weights }: Reading,
+  { engine, weights, excluded }: Reading,
   dataset: number,
   parameters: Float64Array,
-  id: Column | undefined,
+  labels: LabelColumns,
 ): Promise<{ posterior: Posterior; logLik: number; entropy: number | null }> {
   const request = {
     dataset,
@@ -25,8 +25,11 @@ export async function classifyRows(
   if (!rows) throw new Error("The core gave no posteriors.");
   const leftOut: Posterior["leftOut"] = [];
   for (let row = rows.classes.indexOf(0); row >= 0; row = rows.classes.indexOf(0, row + 1)) {
-    leftOut.push({ row, reason: reasonLeftOut(weights?.[row]) });
+    leftOut.push({ row, reason: excluded.get(row) ?? reasonLeftOut(weights?.[row]) });
   }
-  const ids = id && cellTexts(id);
-  return { posterior: { ids, ...rows, leftOut }, logLik, entropy: entropy ?? null };
+  return {
+    posterior: { ...readRowLabels(labels), ...rows, leftOut },
+    logLik,
+    entropy: entropy ?? null,
+  };
 }

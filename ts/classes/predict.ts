@@ -1,9 +1,9 @@
 import type { Engine, Provenance } from "../engine/engine.js";
 import { InputError } from "../engine/errors.js";
 import type { Indicators } from "../engine/generated/protocol.js";
-import { DEFAULT_SEED, listOf } from "../engine/options.js";
-import type { Reading } from "../io/cells.js";
-import { MissingCodes } from "../io/missing.js";
+import { listOf } from "../engine/options.js";
+import { beginReading, provenanceOf } from "../io/cells.js";
+import { findLabelColumns } from "../io/row-labels.js";
 import type { RowOptions } from "../io/row-options.js";
 import { ColumnFinder } from "../io/select.js";
 import { place, type Table } from "../io/table.js";
@@ -32,10 +32,9 @@ export async function predictClasses(
   table: Table,
   options: RowOptions,
 ): Promise<ClassPrediction> {
-  const began = performance.now();
   const finder = new ColumnFinder(table);
-  const missing = new MissingCodes([...model.missing, ...listOf(options.missing)]);
-  const reading: Reading = { engine, table, missing, decimal: options.decimal, warnings: [] };
+  const missing = [...model.missing, ...listOf(options.missing)];
+  const reading = beginReading(engine, table, { ...options, missing });
   const indicators: Indicators[] = [];
   for (const set of model.sets)
     indicators.push({ kind: kindOf(set), values: await applyIndicators(reading, finder, set) });
@@ -48,14 +47,14 @@ export async function predictClasses(
 
   const { dataset, totalWeight: n } = await engine.call("classes.prepare", {
     indicators,
+    weights: reading.weights,
     sizes: [],
   });
-  const id = finder.id(options.id);
   const { posterior, logLik, entropy } = await classifyRows(
     reading,
     engine.own(dataset),
     model.parameters,
-    id,
+    findLabelColumns(finder, options),
   );
   return {
     command: "predict",
@@ -67,10 +66,7 @@ export async function predictClasses(
     shares: posterior.probabilities.map(
       (column) => column.reduce((sum, value) => sum + (value || 0), 0) / n,
     ),
-    backend: engine.backend,
-    seed: DEFAULT_SEED,
-    warnings: reading.warnings,
-    timing: { readSeconds: table.readSeconds, fitSeconds: (performance.now() - began) / 1000 },
+    ...provenanceOf(reading),
     posterior,
   };
 }

@@ -1,5 +1,6 @@
 // What the latent class functions return. Arrays by class start with class 1, the largest.
 import type { Provenance } from "../engine/engine.js";
+import type { RowLabels } from "../io/row-labels.js";
 import type { TextSummary } from "../text/summary.js";
 import type { ClassModel } from "./model.js";
 import type { Criterion } from "./options.js";
@@ -102,7 +103,8 @@ export interface LcaSummary extends Provenance {
   file?: string;
   n: number;
   rows: { read: number; used: number };
-  missingAnswers: { column: string; rows: number }[];
+  /** For each indicator, how many of the rows used lack it, and what its file says of it. */
+  missingAnswers: { column: string; rows: number; label?: string; declaredMissing?: string[] }[];
   selected: number;
   fits: ClassFit[];
   texts: ClassTextSummary[];
@@ -110,9 +112,7 @@ export interface LcaSummary extends Provenance {
 }
 
 /** One entry per input row, in input order. */
-export interface Posterior {
-  /** Absent if the data have no id column. */
-  ids?: string[];
+export interface Posterior extends RowLabels {
   /** The most likely class from 1, or 0 for a row that was left out. */
   classes: Uint8Array;
   /** One array per class, with NaN for a row that was left out. */

@@ -52,10 +52,7 @@ export async function simulateClasses(
     n,
     columns: Object.fromEntries(names.map((name, j) => [name, cells[j]])),
     classes,
-    backend: engine.backend,
-    seed,
-    warnings: [],
-    timing: { readSeconds: 0, fitSeconds: (performance.now() - began) / 1000 },
+    ...engine.provenance(began, { seed }),
   };
 }
 

@@ -1,16 +1,21 @@
 import type { Command } from "commander";
 import { checkLcaOptions, lca } from "../classes/lca.js";
 import type { LcaOptions } from "../classes/options.js";
-import { read } from "./inputs.js";
 import { lcaText } from "./lca-text.js";
-import { addInputOptions, addOutputOptions, addTextOptions, number, repeated } from "./options.js";
-import { type OutputOptions, run } from "./run.js";
+import {
+  addCarry,
+  addFiles,
+  addInputOptions,
+  addOutputOptions,
+  addTextOptions,
+  number,
+  repeated,
+} from "./options.js";
+import { analyseFiles } from "./run.js";
 
 export function addLca(program: Command): void {
-  const command = program
-    .command("lca")
+  const command = addFiles(program.command("lca"))
     .description("find latent classes in survey answers, counts, measurements and free text")
-    .argument("<file>", "a CSV, TSV or JSON Lines file, or - for standard input")
     .optionsGroup(
       "Indicators (columns: names with commas, first:last, or a pattern such as 'w_*'):",
     )
@@ -43,21 +48,12 @@ export function addLca(program: Command): void {
     )
     .option("--seed <n>", "(default: 1)", number)
     .option("--no-se", "compute no standard errors, which is also the default");
-  addOutputOptions(addInputOptions(command)).action(
-    (
-      file: string,
-      { json, out, force, se: _se, ...options }: LcaOptions & OutputOptions & { se: boolean },
-    ) => {
-      checkLcaOptions(options);
-      return run(
-        { json, out, force },
-        {
-          inputs: [file],
-          analyse: async (onProgress) =>
-            lca(await read(file, { ...options, onProgress }), { ...options, onProgress }),
-          text: (result) => [lcaText(result)],
-        },
-      );
-    },
+  addCarry(addOutputOptions(addInputOptions(command))).action(
+    (files: string[], { se: _se, ...options }: LcaOptions & { se: boolean }) =>
+      analyseFiles(files, options, {
+        check: checkLcaOptions,
+        analyse: lca,
+        text: (result) => [lcaText(result)],
+      }),
   );
 }

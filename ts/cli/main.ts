@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { InputError } from "../engine/errors.js";
 import { VERSION } from "../engine/version.js";
+import { addInspect } from "./inspect.js";
 import { addLca } from "./lca.js";
 import { addPredict, addSimulate } from "./models.js";
 import { printable } from "./terminal.js";
@@ -15,9 +16,10 @@ const program = new Command("latentkit")
   .exitOverride()
   .addHelpText(
     "after",
-    "\nExamples:\n  latentkit lca survey.csv --items q1:q8 --text comment -k 1-6 --out classes\n  latentkit lda news.jsonl --text text -k 20 --out topics",
+    "\nExamples:\n  latentkit inspect survey.xlsx\n  latentkit lca survey.csv --items q1:q8 --text comment -k 1-6 --out classes\n  latentkit lda news.jsonl --text text -k 20 --out topics",
   );
-for (const add of [addLca, addLda, addSampleSize, addPredict, addSimulate]) add(program);
+for (const add of [addInspect, addLca, addLda, addSampleSize, addPredict, addSimulate])
+  add(program);
 
 // A reader that stops early, as `head` does, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

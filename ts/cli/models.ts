@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import type { SimulateOptions } from "../classes/simulate.js";
+import type { Model } from "../models/saved.js";
 import { type PredictOptions, predict, simulate } from "../models/use.js";
 import { simulationCsv } from "../report/files.js";
 import { rowsCsv } from "../report/rows.js";
-import { read, readModel, readVocab, type Typed } from "./inputs.js";
-import { addInputOptions, addOutputOptions, number } from "./options.js";
-import { type OutputOptions, run } from "./run.js";
+import { readModel } from "./inputs.js";
+import { addCarry, addInputOptions, addOutputOptions, number } from "./options.js";
+import { analyseFiles, type OutputOptions, run } from "./run.js";
 import { printable } from "./terminal.js";
 
 /** On a terminal, CSV must be as harmless as any other text. */
@@ -19,24 +20,18 @@ export function addPredict(program: Command): void {
     .command("predict")
     .description("give new rows their class probabilities or topic shares under a saved model")
     .argument("<model>", "the model.safetensors of a result folder")
-    .argument("<file>", "a file like the one that it was fitted to, or - for standard input")
+    .argument("<files...>", "files like the one that it was fitted to, or - for standard input")
     .option("--text <column>", "for a topic model, the column of text (default: the model's own)")
-    .option("--vocab <file>", "the words of an LDA-C file (default: the model's own)");
-  addOutputOptions(addInputOptions(command)).action(
-    (
-      model: string,
-      file: string,
-      { json, out, force, ...typed }: Typed<PredictOptions> & OutputOptions,
-    ) =>
-      run(
-        { json, out, force },
+    .option("--vocab <file>", "the words of a file of counts (default: the model's own)");
+  addCarry(addOutputOptions(addInputOptions(command))).action(
+    (path: string, files: string[], typed: PredictOptions & OutputOptions) =>
+      // The path becomes the model before the analysis sees it.
+      analyseFiles(
+        files,
+        { ...typed, model: path as unknown as Model },
         {
-          inputs: [model, file],
-          async analyse(onProgress) {
-            const options = { ...typed, onProgress, vocab: await readVocab(typed.vocab) };
-            return predict(await readModel(model, options), await read(file, options), options);
-          },
-          text: (result) => (out === undefined ? csvText(rowsCsv(result)) : []),
+          analyse: (table, { model, ...options }) => predict(model, table, options),
+          text: (result) => (typed.out === undefined ? csvText(rowsCsv(result)) : []),
         },
       ),
   );

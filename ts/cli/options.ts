@@ -15,6 +15,13 @@ export function joined(text: string, earlier?: string): string {
   return earlier === undefined ? text : `${earlier},${text}`;
 }
 
+export function addFiles(command: Command): Command {
+  return command.argument(
+    "<files...>",
+    "CSV, Excel, SPSS, Stata, Parquet, JSON or word counts; a folder of texts; or - for standard input",
+  );
+}
+
 export function addInputOptions(command: Command): Command {
   return command
     .optionsGroup("Reading the file:")
@@ -24,9 +31,23 @@ export function addInputOptions(command: Command): Command {
       joined,
     )
     .option("--id <column>", "the column that names the rows (default: one called id or the like)")
-    .option("--delimiter <character>", "the character between cells, or tab (default: detected)")
+    .option("--sheet <name>", "a workbook's sheet, by name or position (default: the first)")
+    .option("--header", "the first row names the columns, although it holds only numbers")
+    .option("--no-header", "the first row is data")
+    .option("--names <names>", "names for the columns of a file without a header, as in id,u1-u8")
+    .option("--delimiter <character>", "between cells; or tab, space, none (default: detected)")
     .option("--encoding <name>", "such as utf-8, windows-1252 or cp949 (default: detected)")
-    .option("--decimal <point|comma>", "settles numbers such as 1,234");
+    .option("--decimal <point|comma>", "settles numbers such as 1,234")
+    .option("--keep-excluded", "keep the rows that a BigKinds export marks as excluded");
+}
+
+/** For commands with a result for each row. */
+export function addCarry(command: Command): Command {
+  return command.option(
+    "--carry <columns>",
+    "columns to put beside each row's result, or '*' for all",
+    repeated,
+  );
 }
 
 export function addOutputOptions(command: Command): Command {

@@ -2,8 +2,11 @@
 import { once } from "node:events";
 import type { Progress } from "../engine/engine.js";
 import { checkFolder } from "../io/folder.js";
-import { type Result, resultJson } from "../report/files.js";
+import type { ReadOptions } from "../io/read.js";
+import type { Table } from "../io/table.js";
+import { hasReport, type Result, resultJson } from "../report/files.js";
 import { writeResult } from "../report/write.js";
+import { pathsIn, read, withContents } from "./inputs.js";
 import { ProgressLine } from "./progress.js";
 import { printable } from "./terminal.js";
 
@@ -55,9 +58,33 @@ export async function run<R extends Result>(
     `Took ${readSeconds.toFixed(2)} s to read and ${fitSeconds.toFixed(2)} s to compute, on the ${result.backend} back end.`,
     ...(out === undefined
       ? []
-      : [
-          `Wrote ${out}${["lca", "lda", "sample-size"].includes(result.command) ? ". Open report.html there." : ""}`,
-        ]),
+      : [`Wrote ${out}${hasReport(result) ? ". Open report.html there." : ""}`]),
   ];
   process.stderr.write(`\n${notes.map(printable).join("\n")}\n`);
+}
+
+interface Analysis<Options, R extends Result> extends Pick<Job<R>, "text"> {
+  /** Refuses bad options before the data are read. */
+  check?(options: Options): unknown;
+  analyse(table: Table, options: Options): Promise<R>;
+}
+
+/** Runs a library function on the files and options as they were typed. */
+export function analyseFiles<Options extends ReadOptions, R extends Result>(
+  files: string[],
+  { json, out, force, ...typed }: Options & OutputOptions,
+  { check, analyse, text }: Analysis<Options, R>,
+): Promise<void> {
+  return run(
+    { json, out, force },
+    {
+      inputs: [...files, ...pathsIn(typed).map(([, path]) => path)],
+      async analyse(onProgress) {
+        const options = await withContents({ ...(typed as Options), onProgress });
+        check?.(options);
+        return analyse(await read(files, options), options);
+      },
+      text,
+    },
+  );
 }

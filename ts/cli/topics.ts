@@ -1,25 +1,23 @@
 import type { Command } from "commander";
-import { InputError } from "../engine/errors.js";
 import { checkLdaOptions, lda } from "../topics/lda.js";
-import type { TopicModel } from "../topics/model.js";
 import type { LdaOptions, SampleSizeOptions } from "../topics/options.js";
 import { checkSampleSizeOptions, sampleSize } from "../topics/sample-size.js";
-import { read, readModel, readVocab, type Typed } from "./inputs.js";
-import { addInputOptions, addOutputOptions, addTextOptions, number } from "./options.js";
-import { type OutputOptions, run } from "./run.js";
+import {
+  addCarry,
+  addFiles,
+  addInputOptions,
+  addOutputOptions,
+  addTextOptions,
+  number,
+} from "./options.js";
+import { analyseFiles } from "./run.js";
 import { ldaText, sampleSizeText } from "./topics-text.js";
 
 function addTopicCommand(program: Command, name: string, description: string): Command {
-  return program
-    .command(name)
-    .description(description)
-    .argument(
-      "<file>",
-      "a CSV, TSV, JSON Lines or LDA-C file, gzipped or not, or - for standard input",
-    )
+  return addFiles(program.command(name).description(description))
     .optionsGroup("Documents:")
     .option("--text <column>", "the column of text (default: the one called text)")
-    .option("--vocab <file>", "the words of an LDA-C file, one to a line");
+    .option("--vocab <file>", "the words of an LDA-C or Matrix Market file, one to a line");
 }
 
 function addFitOptions(command: Command): Command {
@@ -37,16 +35,6 @@ function addFitOptions(command: Command): Command {
   return addOutputOptions(addInputOptions(command));
 }
 
-async function readTopicModel(
-  file: string,
-  options: Pick<LdaOptions, "backend">,
-): Promise<TopicModel> {
-  const model = await readModel(file, options);
-  if (model.model !== "lda")
-    throw new InputError(`${file}: --model must be a topic model, from lda.`);
-  return model;
-}
-
 export function addLda(program: Command): void {
   const command = addTopicCommand(program, "lda", "find the topics of some documents")
     .optionsGroup("Model and report:")
@@ -58,36 +46,12 @@ export function addLda(program: Command): void {
     .option("--group <column>", "show shares per group")
     .option("--stability [refits]", "see which topics come back in 90% samples (10 refits)", number)
     .option("--no-examples", "quote no document in the results");
-  addFitOptions(command).action(
-    (
-      file: string,
-      {
-        json,
-        out,
-        force,
-        model,
-        vocab,
-        ...typed
-      }: Typed<LdaOptions> & OutputOptions & { model?: string },
-    ) => {
-      checkLdaOptions(typed);
-      return run(
-        { json, out, force },
-        {
-          inputs: [file, model ?? file],
-          async analyse(onProgress) {
-            const options = {
-              ...typed,
-              onProgress,
-              vocab: await readVocab(vocab),
-              model: model === undefined ? undefined : await readTopicModel(model, typed),
-            };
-            return lda(await read(file, options), options);
-          },
-          text: (result) => [ldaText(result)],
-        },
-      );
-    },
+  addCarry(addFitOptions(command)).action((files: string[], options: LdaOptions) =>
+    analyseFiles(files, options, {
+      check: checkLdaOptions,
+      analyse: lda,
+      text: (result) => [ldaText(result)],
+    }),
   );
 }
 
@@ -106,23 +70,11 @@ export function addSampleSize(program: Command): void {
       "at which two topics count as the same (default: 0.5)",
       number,
     );
-  addFitOptions(command).action(
-    (
-      file: string,
-      { json, out, force, vocab, ...typed }: Typed<SampleSizeOptions> & OutputOptions,
-    ) => {
-      checkSampleSizeOptions(typed);
-      return run(
-        { json, out, force },
-        {
-          inputs: [file],
-          async analyse(onProgress) {
-            const options = { ...typed, onProgress, vocab: await readVocab(vocab) };
-            return sampleSize(await read(file, options), options);
-          },
-          text: (result) => [sampleSizeText(result)],
-        },
-      );
-    },
+  addFitOptions(command).action((files: string[], options: SampleSizeOptions) =>
+    analyseFiles(files, options, {
+      check: checkSampleSizeOptions,
+      analyse: sampleSize,
+      text: (result) => [sampleSizeText(result)],
+    }),
   );
 }

@@ -2,6 +2,7 @@ import { nextTurn, processors } from "#platform";
 import { type Backend, type BackendName, loadBackend } from "./backends.js";
 import { FileError } from "./errors.js";
 import type { Failure, Operations } from "./generated/protocol.js";
+import { DEFAULT_SEED } from "./options.js";
 
 export interface Progress {
   /** What is under way, in words for a person. */
@@ -95,6 +96,15 @@ export class Engine {
       this.#lastTurn = performance.now();
     }
     this.#options.signal?.throwIfAborted();
+  }
+
+  /** `began` is when reading ended. */
+  provenance(
+    began: number,
+    { seed = DEFAULT_SEED, warnings = [] as string[], readSeconds = 0 },
+  ): Provenance {
+    const timing = { readSeconds, fitSeconds: (performance.now() - began) / 1000 };
+    return { backend: this.backend, seed, warnings, timing };
   }
 
   report(progress: Progress): void {

@@ -1,7 +1,9 @@
-import type { Engine } from "../engine/engine.js";
+import type { Engine, Provenance } from "../engine/engine.js";
 import { InputError } from "../engine/errors.js";
-import type { MissingCodes } from "./missing.js";
+import { MissingCodes } from "./missing.js";
+import type { RowOptions } from "./row-options.js";
 import { type Column, place, type Table } from "./table.js";
+import { counted } from "./wording.js";
 
 export type DecimalMark = "point" | "comma";
 
@@ -13,7 +15,49 @@ export interface Reading {
   decimal?: DecimalMark;
   /** How many respondents each row stands for. A row of weight zero is not looked at. */
   weights?: Float64Array;
+  /** Rows that are not analysed, whatever they hold, with the reason. Their weight is zero. */
+  excluded: Map<number, string>;
   warnings: string[];
+  /** When the table was ready. */
+  began: number;
+}
+
+export function beginReading(engine: Engine, table: Table, options: RowOptions): Reading {
+  const reading: Reading = {
+    engine,
+    table,
+    missing: new MissingCodes(options.missing),
+    decimal: options.decimal,
+    excluded: new Map(),
+    warnings: [...table.warnings],
+    began: performance.now(),
+  };
+  if (table.excluded && !options.keepExcluded)
+    exclude(
+      reading,
+      table.excluded,
+      "that the file marks as duplicates or exceptions; --keep-excluded keeps them",
+    );
+  return reading;
+}
+
+/** Leaves rows out. `why` follows their number in a warning. */
+export function exclude(reading: Reading, rows: Map<number, string>, why: string): void {
+  if (rows.size === 0) return;
+  reading.weights ??= new Float64Array(reading.table.rows).fill(1);
+  for (const [row, reason] of rows) {
+    reading.weights[row] = 0;
+    reading.excluded.set(row, reason);
+  }
+  reading.warnings.push(`Left out: ${counted(rows.size, "row")} ${why}.`);
+}
+
+/** For the end of an analysis. */
+export function provenanceOf(
+  { engine, table, warnings, began }: Reading,
+  seed?: number,
+): Provenance {
+  return engine.provenance(began, { seed, warnings, readSeconds: table.readSeconds });
 }
 
 export function isUsed({ weights }: Reading, row: number): boolean {
@@ -42,12 +86,8 @@ export function weighCodes(
   return totals;
 }
 
-/** Warns of a code such as 99 or −9 that stands apart from all the other numbers of a column. */
-export function warnOfMissingCodes(
-  reading: Reading,
-  column: Column,
-  numbers: ArrayLike<number>,
-): void {
+/** Codes such as 99 or −9 that stand apart from all the other numbers of a column. */
+export function likelyMissingCodes(numbers: ArrayLike<number>): number[] {
   const found = new Set<number>();
   let [least, most] = [Infinity, -Infinity];
   for (let i = 0; i < numbers.length; i++) {
@@ -58,9 +98,15 @@ export function warnOfMissingCodes(
       most = Math.max(most, value);
     }
   }
-  const apart = [...found].filter(
-    (code) => least < most && (code < 0 ? least >= 0 : code > 3 * most),
-  );
+  return [...found].filter((code) => least < most && (code < 0 ? least >= 0 : code > 3 * most));
+}
+
+export function warnOfMissingCodes(
+  reading: Reading,
+  column: Column,
+  numbers: ArrayLike<number>,
+): void {
+  const apart = likelyMissingCodes(numbers);
   if (apart.length > 0) {
     reading.warnings.push(
       `${place(reading.table, column)}: ${apart.join(" and ")} may be a code for a missing answer. If so, give --missing=${apart}.`,
@@ -68,4 +114,6 @@ export function warnOfMissingCodes(
   }
 }
 
-const USUAL_CODES = new Set([-9999, -999, -99, -98, -9, -8, 97, 98, 99, 998, 999, 9999]);
+const USUAL_CODES = new Set([
+  -9999, -999, -99, -98, -97, -88, -77, -9, -8, -7, 97, 98, 99, 997, 998, 999, 9998, 9999, 99999,
+]);

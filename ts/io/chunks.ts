@@ -17,7 +17,7 @@ export function isContent(data: unknown): data is Content {
   return typeof data === "string" || isBinary || Symbol.asyncIterator in Object(data);
 }
 
-async function* chunksOf(content: Content): AsyncGenerator<Uint8Array> {
+export async function* chunksOf(content: Content): AsyncGenerator<Uint8Array> {
   if (content instanceof Blob) {
     for (let at = 0; at < content.size; at += CHUNK_BYTES) {
       yield new Uint8Array(await content.slice(at, at + CHUNK_BYTES).arrayBuffer());
@@ -40,13 +40,38 @@ async function* chunksOf(content: Content): AsyncGenerator<Uint8Array> {
   }
 }
 
-export function concat(parts: Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+export function joinArrays<T extends Uint8Array | Uint32Array>(
+  Typed: new (length: number) => T,
+  parts: readonly ArrayLike<number>[],
+): T {
+  const whole = new Typed(parts.reduce((sum, part) => sum + part.length, 0));
   parts.reduce((at, part) => {
     whole.set(part, at);
     return at + part.length;
   }, 0);
   return whole;
+}
+
+export function concat(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
+  return joinArrays(Uint8Array, parts);
+}
+
+/** For formats that cannot be read piece by piece. */
+export async function wholeFile(
+  chunks: Chunks,
+  format: string,
+  mostBytes = 1.5e9,
+): Promise<Uint8Array<ArrayBuffer>> {
+  let [parts, size]: [Uint8Array[], number] = [[], 0];
+  for await (const chunk of chunks) {
+    parts.push(chunk);
+    size += chunk.length;
+    if (size > mostBytes) {
+      const message = `The file passes the limit of ${mostBytes / 1e9} GB for ${format} files. Save it as CSV or JSON Lines.`;
+      throw new FileError({ message });
+    }
+  }
+  return concat(parts);
 }
 
 /** The first bytes, and all the chunks still to be read. */

@@ -25,3 +25,16 @@ export function* csvChunks(
   }
   yield chunk;
 }
+
+/**
+ * Excel reads a file as UTF-8 only if it starts with a byte-order mark. Plain ASCII needs none, and
+ * some programs would take it for part of the first name. `cells` are all the file's texts.
+ */
+export function* forExcel(
+  chunks: Iterable<string>,
+  cells: readonly (readonly unknown[])[],
+): Generator<string> {
+  const isForeign = (cell: unknown): boolean => typeof cell === "string" && /[^\0-\x7f]/.test(cell);
+  if (cells.some((list) => list.some(isForeign))) yield "\ufeff";
+  yield* chunks;
+}

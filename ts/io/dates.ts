@@ -26,13 +26,24 @@ function fullYear(digits: string): number {
   return Number(digits) + (digits.length > 2 ? 0 : Number(digits) < 69 ? 2000 : 1900);
 }
 
-function partsOf(text: string, order: DateOrder): Parts | undefined {
+/** Excel's days for 1990 to 2063, or seconds or milliseconds since 1970. None is like another date. */
+function timeOfCount(text: string): number | undefined {
+  const days = /^\d{5}([.,]\d+)?$/.test(text) ? Number.parseInt(text, 10) : 0;
+  if (days >= 32_874 && days < 60_000) return (days - 25_569) * DAY_MILLISECONDS;
+  if (/^(1[0-8]\d{8}|[3-9]\d{8})(\.\d+)?$/.test(text)) return 1000 * Number(text);
+  return /^(1[0-8]\d{11}|[3-9]\d{11})$/.test(text) ? Number(text) : undefined;
+}
+
+function partsOf(given: string, order: DateOrder): Parts | undefined {
+  const time = timeOfCount(given);
+  const text = time === undefined ? given : new Date(time).toISOString();
   const date = text
     .normalize("NFKC")
     .toLowerCase()
     .replace(/^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /, "");
   let found =
     /^(\d{4})(\d\d)(\d\d)(?:$|[t ]|\d{6}$)/.exec(date) ??
+    /^(\d{4})(0[1-9]|1[0-2])$/.exec(date) ??
     /^(\d{4})(?:[-/.년] ?(?:(\d\d?)(?:[-/.월] ?(?:(\d\d?)(?:$|[t .일,].*))?)?)?)?$/.exec(date);
   if (found)
     return [
@@ -54,6 +65,11 @@ function partsOf(text: string, order: DateOrder): Parts | undefined {
   return [fullYear(found[3]), Number(month), Number(day)];
 }
 
+/** Whether some text is a date, in either order. */
+export function isDate(text: string): boolean {
+  return !Number.isNaN(dayOf(partsOf(text, "dmy"))) || !Number.isNaN(dayOf(partsOf(text, "mdy")));
+}
+
 function dayOf(parts: Parts | undefined): number {
   const [year, month = 1, day = 1] = parts ?? [Number.NaN];
   const date = new Date(Date.UTC(year, month - 1, day));
@@ -62,18 +78,22 @@ function dayOf(parts: Parts | undefined): number {
   return exists ? date.getTime() / DAY_MILLISECONDS : Number.NaN;
 }
 
-/** Day and month come in whichever order lets more of the column be read. It never guesses. */
+/** The column itself must show whether the day or the month comes first. It never guesses. */
 export function readDates(reading: Reading, column: Column, order: DateOrder | undefined): Dates {
   const cells = cellTexts(column);
   const texts = [...new Set(cells)];
   const [dayFirst, monthFirst] = [order ?? "dmy", order ?? "mdy"].map((one) =>
     texts.map((text) => partsOf(text, one as DateOrder)),
   );
-  const readable = (parts: (Parts | undefined)[]): number =>
-    parts.filter((date) => !Number.isNaN(dayOf(date))).length;
-  const lead = readable(dayFirst) - readable(monthFirst);
+  const onlyIn = (one: (Parts | undefined)[], other: (Parts | undefined)[]): number =>
+    one.findIndex((date, i) => !Number.isNaN(dayOf(date)) && Number.isNaN(dayOf(other[i])));
+  const [dayProof, monthProof] = [onlyIn(dayFirst, monthFirst), onlyIn(monthFirst, dayFirst)];
+  if (dayProof >= 0 && monthProof >= 0) {
+    const message = `${quoted(texts[monthProof])} has the month first, but ${quoted(texts[dayProof])} has the day first. Write all dates one way, or give --date-order dmy or mdy.`;
+    throw fault(reading, column, cells.indexOf(texts[monthProof]), message);
+  }
   const unclear = texts.find((_, i) => Math.abs(dayOf(dayFirst[i]) - dayOf(monthFirst[i])) > 0);
-  if (lead === 0 && unclear !== undefined) {
+  if (dayProof < 0 && monthProof < 0 && unclear !== undefined) {
     throw fault(
       reading,
       column,
@@ -81,7 +101,7 @@ export function readDates(reading: Reading, column: Column, order: DateOrder | u
       `${quoted(unclear)} could have the day or the month first. Give --date-order dmy or --date-order mdy.`,
     );
   }
-  const parts = lead >= 0 ? dayFirst : monthFirst;
+  const parts = monthProof < 0 ? dayFirst : monthFirst;
   const valid = parts.flatMap((date) => (date && !Number.isNaN(dayOf(date)) ? [date] : []));
   if (valid.length === 0) {
     const row = Math.max(

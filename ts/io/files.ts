@@ -1,13 +1,17 @@
 // Reading from the file system, in Node.
-import { open } from "node:fs/promises";
-import { basename } from "node:path";
+import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Engine } from "../engine/engine.js";
 import { InputError } from "../engine/errors.js";
 import { checkOptions } from "../engine/options.js";
 import type { Content } from "./chunks.js";
-import { READ_CHECKS, type ReadOptions, readContent } from "./read.js";
+import type { NamedContent } from "./formats/texts.js";
+import { endingOf, named, READ_CHECKS, type ReadOptions, readFiles } from "./read.js";
 import type { Table } from "./table.js";
+import { listed } from "./wording.js";
+
+const DATA_ENDINGS = /^(csv|tsv|dat|xls[xmb]?|ods|z?sav|dta|parquet|json|jsonl|ndjson)$/;
 
 const REASONS: Record<string, string> = {
   ENOENT: "There is no such file. Check the path.",
@@ -18,43 +22,92 @@ const REASONS: Record<string, string> = {
 };
 
 /** Runs `read`, and explains the faults that users can mend. */
-export async function explainingFileErrors<T>(path: string, read: () => Promise<T>): Promise<T> {
+export function explainingFileErrors<T>(path: string, read: () => T): T {
   try {
-    return await read();
+    return read();
   } catch (error) {
     const reason = REASONS[String((error as NodeJS.ErrnoException)?.code)];
     throw reason ? new InputError(`${path.slice(0, 300)}: ${reason}`) : error;
   }
 }
 
-async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
-  const file = await open(path);
+/** Each read is short, and for many small files several times quicker than an asynchronous one. */
+async function* fileChunks(path: string, size: number): AsyncGenerator<Uint8Array> {
+  const file = explainingFileErrors(path, () => openSync(path, "r"));
   try {
     for (;;) {
-      const { buffer, bytesRead } = await file.read(new Uint8Array(1 << 19));
-      if (bytesRead === 0) return;
-      yield buffer.subarray(0, bytesRead);
+      const buffer = new Uint8Array(Math.min(size || Infinity, 1 << 19));
+      const length = readSync(file, buffer);
+      if (length === 0) return;
+      yield buffer.subarray(0, length);
     }
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 
+function fileAt(path: string, name: string): NamedContent {
+  const { size } = explainingFileErrors(path, () => statSync(path));
+  return { name: name.normalize(), content: fileChunks(path, size) };
+}
+
+/** A folder's text files, with those of its subfolders, or else its tables. Hidden files are left. */
+function filesIn(folder: string, warnings: string[]): NamedContent[] {
+  const all = explainingFileErrors(folder, () =>
+    readdirSync(folder, { recursive: true, encoding: "utf8" }),
+  )
+    .map((name) => name.replaceAll("\\", "/"))
+    .filter((name) => !/(^|\/)(\.|~\$|__MACOSX)/.test(name))
+    .filter((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.isFile())
+    .sort((a, b) => a.normalize().localeCompare(b.normalize(), "en", { numeric: true }));
+  const texts = all.filter((name) => endingOf(name) === "txt");
+  const tables = all.filter((name) => DATA_ENDINGS.test(endingOf(name) ?? ""));
+  const chosen = new Set(texts.length > tables.length ? texts : tables);
+  if (chosen.size === 0)
+    throw new InputError(`${folder}: The folder has no .txt files and no tables. Check the path.`);
+  const others = all.filter((name) => !chosen.has(name));
+  if (others.length > 0) warnings.push(`${folder}: Not read: ${listed(others, 4)}.`);
+  return [...chosen].map((name) => fileAt(join(folder, name), name));
+}
+
+type Source = Content | URL;
+
+function pathOf(source: Source): string | undefined {
+  if (source instanceof URL) return fileURLToPath(source);
+  return typeof source === "string" && !/[\r\n]/.test(source) ? source : undefined;
+}
+
+function gather(sources: readonly Source[], warnings: string[]): NamedContent[] {
+  const names = new Set(sources.map((source) => basename(pathOf(source) ?? "")));
+  const seen = new Set<string>();
+  return sources.flatMap((source) => {
+    const path = pathOf(source);
+    if (path === undefined) return named(source as Content);
+    const stats = explainingFileErrors(path, () => statSync(path));
+    if (sources.length > 1 && stats.isFile() && seen.size === seen.add(realpathSync(path)).size)
+      throw new InputError(`${path} is given twice, which would double its rows. Give it once.`);
+    if (!stats.isDirectory())
+      return fileAt(path, names.size < sources.length ? path : basename(path));
+    const prefix = sources.length > 1 ? `${basename(path)}/` : "";
+    return filesIn(path, warnings).map((file) => ({ ...file, name: prefix + file.name }));
+  });
+}
+
 /**
- * Reads a CSV, TSV, JSON Lines or LDA-C file into a table that any number of analyses can use. Text is a path, unless
- * it has a line break; anything else is content.
+ * Reads files or folders, in any format that latentkit knows, into a table that any number of
+ * analyses can use. Text is a path, unless it has a line break; anything else is content.
  *
  * @example
  * const table = await readTable("reviews.tsv");
+ * const news = await readTable(["january.xlsx", "february.xlsx"]);
  */
-export async function readTable(source: Content | URL, options: ReadOptions = {}): Promise<Table> {
+export async function readTable(
+  source: Source | readonly Source[],
+  options: ReadOptions = {},
+): Promise<Table> {
   checkOptions(options, READ_CHECKS);
-  const given = source instanceof URL ? fileURLToPath(source) : source;
-  return Engine.use(options, (engine) =>
-    typeof given === "string" && !/[\r\n]/.test(given)
-      ? explainingFileErrors(given, () =>
-          readContent(engine, fileChunks(given), options, basename(given)),
-        )
-      : readContent(engine, given, options),
-  );
+  const warnings: string[] = [];
+  const files = gather(Array.isArray(source) ? source : [source], warnings);
+  const table = await Engine.use(options, (engine) => readFiles(engine, files, options));
+  return { ...table, warnings: [...warnings, ...table.warnings] };
 }

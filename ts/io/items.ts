@@ -1,6 +1,7 @@
 // Turns a column into a categorical item.
 import { fault, type Reading, warnOfMissingCodes, weighCodes } from "./cells.js";
-import { inNaturalOrder } from "./level-order.js";
+import { labelled, type ValueLabels } from "./labels.js";
+import { inOrder } from "./level-order.js";
 import { answerKey, withoutEmptyDecimals } from "./missing.js";
 import { type RecodeRule, ruleCovers } from "./recode.js";
 import { stringAt } from "./strings.js";
@@ -19,6 +20,8 @@ export interface Item {
   recode: RecodeRule[];
   /** For each level, an answer that is read as it. Without recoding, the level itself. */
   sources: string[];
+  /** So that new data may have the codes or the labels. */
+  valueLabels?: ValueLabels;
 }
 
 /** One way in which a column is filled in. */
@@ -68,28 +71,38 @@ function tooManyLevels(reading: Reading, column: Column, found: string): Error {
   );
 }
 
-function readAnswers(reading: Reading, column: Column, recode: readonly RecodeRule[]): Answers {
+function readAnswers(
+  reading: Reading,
+  column: Column,
+  recode: readonly RecodeRule[],
+  labels: ValueLabels | undefined,
+): Answers {
   const coded = "values" in column ? column : codedNumbers(column.numbers);
   const size = "values" in coded ? coded.values.ends.length : coded.texts.length;
   const isRecoded = recode.length > 0;
-  if (size > MOST_SPELLINGS && !isRecoded)
+  if (size > MOST_SPELLINGS * (column.valuesPerSource?.length ?? 1) && !isRecoded)
     throw tooManyLevels(reading, column, "thousands of different answers");
   const spellings: Spelling[] = [];
   weighCodes(reading, coded.codes, size).forEach((weight, code) => {
     if (weight === 0) return;
     const text = "values" in coded ? stringAt(coded.values, code) : coded.texts[code];
-    if (reading.missing.has(text)) return;
-    const rules = recode.filter((rule) => ruleCovers(rule, text));
+    const shown = labelled(labels, text);
+    if (reading.missing.has(text, shown)) return;
+    const rules = recode.filter((rule) => ruleCovers(rule, text, shown));
     if (rules.some((rule) => rule.to !== rules[0].to)) {
       const message = `--recode turns ${quoted(text)} into both ${listed(rules.map((rule) => quoted(rule.to)))}. Make the ranges not overlap.`;
       throw fault(reading, column, undefined, message);
     }
     const label =
-      rules[0]?.to ?? withoutEmptyDecimals(text.normalize().replace(/\s+/g, " ").trim());
-    if (!reading.missing.has(label))
+      rules[0]?.to ?? withoutEmptyDecimals(shown.normalize().replace(/\s+/g, " ").trim());
+    if (rules.length === 0 || !reading.missing.has(label))
       spellings.push({ code, text, label, key: answerKey(label), weight });
   });
-  spellings.sort((a, b) => b.weight - a.weight || (a.text < b.text ? -1 : 1));
+  // Merged files each have their own copy of a spelling.
+  const totals = new Map<string, number>();
+  for (const { text, weight } of spellings) totals.set(text, (totals.get(text) ?? 0) + weight);
+  const total = ({ text }: Spelling): number => totals.get(text) ?? 0;
+  spellings.sort((a, b) => total(b) - total(a) || (a.text < b.text ? -1 : 1));
   return { codes: coded.codes, size, spellings };
 }
 
@@ -113,7 +126,8 @@ export function learnItem(
   column: Column,
   recode: RecodeRule[],
 ): { item: Item; levels: Uint8Array } {
-  const answers = readAnswers(reading, column, recode);
+  const { valueLabels } = column;
+  const answers = readAnswers(reading, column, recode, valueLabels);
   const commonest = new Map(
     answers.spellings.toReversed().map((spelling) => [spelling.key, spelling]),
   );
@@ -133,28 +147,39 @@ export function learnItem(
       `${where}: Everyone gave the same answer, so it cannot tell classes apart.`,
     );
   for (const rule of recode.filter((rule) => !reading.missing.has(rule.to))) {
-    if (!answers.spellings.some(({ text }) => ruleCovers(rule, text))) {
+    if (
+      !answers.spellings.some(({ text }) => ruleCovers(rule, text, labelled(valueLabels, text)))
+    ) {
       reading.warnings.push(`${where}: No answer matches ${quoted(rule.from)} in --recode.`);
     }
   }
-  const keys = inNaturalOrder([...commonest.keys()]);
-  warnOfMissingCodes(reading, column, keys.map(Number));
+  const keys = inOrder(answers.spellings, valueLabels !== undefined);
   const shown = keys.flatMap((key) => commonest.get(key) ?? []);
+  const codeOf = ({ key, text, label }: Spelling): string =>
+    label === labelled(valueLabels, text) ? text : key;
+  warnOfMissingCodes(reading, column, shown.map(codeOf).map(Number));
   const item: Item = {
     name: column.name,
     label: column.label ?? undefined,
     levels: shown.map(({ label }) => label),
     recode,
     sources: shown.map(({ label, text }) => (recode.length > 0 ? text : label)),
+    valueLabels,
   };
   return { item, levels: encode(answers, keys) };
 }
 
 /** Each row's level of a known item. An answer that the item never had counts as missing. */
 export function applyItem(reading: Reading, column: Column, item: Item): Uint8Array {
-  const answers = readAnswers(reading, column, item.recode);
   const keys = item.levels.map(answerKey);
-  const unknown = answers.spellings.filter(({ key }) => !keys.includes(key));
+  // One file may have labels where the other has bare codes.
+  const [{ answers, unknown }] = [...new Set([column.valueLabels, item.valueLabels, undefined])]
+    .map((labels) => readAnswers(reading, column, item.recode, labels))
+    .map((answers) => ({
+      answers,
+      unknown: answers.spellings.filter(({ key }) => !keys.includes(key)),
+    }))
+    .sort((a, b) => totalWeight(a.unknown) - totalWeight(b.unknown));
   if (unknown.length > 0) {
     const found = `The model does not know ${listed(
       unknown.map(({ text }) => quoted(text)),

@@ -30,7 +30,9 @@ export class MissingCodes {
     this.#keys = new Set([...ALWAYS_MISSING, ...this.codes.map(answerKey)]);
   }
 
-  has(text: string): boolean {
-    return this.#keys.has(answerKey(text));
+  /** A label such as "N/A" does not make its code missing, unless the user says so. */
+  has(text: string, label = text): boolean {
+    const isNamed = (code: string): boolean => answerKey(code) === answerKey(label);
+    return this.#keys.has(answerKey(text)) || (label !== text && this.codes.some(isNamed));
   }
 }

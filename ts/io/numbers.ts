@@ -1,7 +1,7 @@
 import type { CodedColumn } from "../engine/generated/protocol.js";
 import { fault, isUsed, type Reading } from "./cells.js";
-import { stringAt } from "./strings.js";
-import { type Column, cellText } from "./table.js";
+import { stringAt, stringsBetween } from "./strings.js";
+import { type Column, type ColumnNotes, cellText, place } from "./table.js";
 import { quoted } from "./wording.js";
 
 /** What a role asks of a number, and what to tell the user when a cell falls short. */
@@ -21,10 +21,21 @@ export async function readNumbers(
   const { missing, table } = reading;
   const isCoded = "values" in column;
   const values = isCoded ? await parseValues(reading, column) : column.numbers.slice();
+  const labels = Object.entries(column.valueLabels ?? {});
+  const missingNumbers = [
+    ...missing.numbers,
+    ...labels.flatMap(([code, label]) => (missing.has(code, label) ? Number(code) : [])),
+  ];
+  const renumbered = labels.find(([code, label]) => Math.abs(Number(label) - Number(code)) > 0);
+  if (renumbered) {
+    reading.warnings.push(
+      `${place(table, column)}: The codes were used, although code ${renumbered[0]} has the label ${renumbered[1]}. If the labels are the values, convert them to numbers first.`,
+    );
+  }
   const refused = new Set<number>();
   for (let index = 0; index < values.length; index++) {
     const value = values[index];
-    if (missing.numbers.includes(value)) values[index] = Number.NaN;
+    if (missingNumbers.includes(value)) values[index] = Number.NaN;
     else if (
       Number.isNaN(value)
         ? isCoded && !missing.has(stringAt(column.values, index))
@@ -51,15 +62,36 @@ export async function readNumbers(
   return numbers;
 }
 
-/** Takes the decimal mark under which more of the column makes sense. */
-async function parseValues(reading: Reading, column: CodedColumn): Promise<Float64Array> {
-  const { engine, decimal, table } = reading;
-  const { values } = column;
+/** Each file of a merged table has its own decimal mark. */
+export async function parseValues(
+  reading: Reading,
+  column: CodedColumn & ColumnNotes,
+): Promise<Float64Array> {
+  const parsed = new Float64Array(column.values.ends.length);
+  let first = 0;
+  for (const [source, size] of (column.valuesPerSource ?? [parsed.length]).entries()) {
+    const delimiter = reading.table.sources[source]?.delimiter;
+    parsed.set(await parsePart(reading, column, first, size, delimiter), first);
+    first += size;
+  }
+  return parsed;
+}
+
+/** Takes the decimal mark under which more of the values make sense. */
+async function parsePart(
+  reading: Reading,
+  column: CodedColumn,
+  first: number,
+  size: number,
+  delimiter: string | undefined,
+): Promise<Float64Array> {
+  const { engine, decimal } = reading;
+  const values = stringsBetween(column.values, first, first + size);
   const parse = (decimalComma: boolean): Promise<Float64Array> =>
     engine.call("numbers.parse", { values, decimalComma });
   if (decimal) return parse(decimal === "comma");
   const hasComma = values.bytes.includes(",".charCodeAt(0));
-  if (!hasComma && table.delimiter !== ";") return parse(false);
+  if (!hasComma && delimiter !== ";") return parse(false);
 
   const [point, comma] = [await parse(false), await parse(true)];
   const failures = (numbers: Float64Array): number =>
@@ -68,7 +100,7 @@ async function parseValues(reading: Reading, column: CodedColumn): Promise<Float
   if (lead !== 0) return lead > 0 ? point : comma;
   const unclear = point.findIndex((value, index) => Math.abs(value - comma[index]) > 0);
   // Spreadsheets divide cells by semicolons exactly where the comma is the decimal mark.
-  if (unclear < 0 || (hasComma && table.delimiter === ";")) return comma;
+  if (unclear < 0 || (hasComma && delimiter === ";")) return comma;
   const message = `${quoted(stringAt(values, unclear))} could be ${point[unclear]} or ${comma[unclear]}. Give --decimal point for the first, or --decimal comma for the second.`;
-  throw fault(reading, column, column.codes.indexOf(unclear), message);
+  throw fault(reading, column, column.codes.indexOf(first + unclear), message);
 }

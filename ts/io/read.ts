@@ -1,48 +1,77 @@
+// The one reader: from whatever a caller gives to a table.
 import { Engine, type EngineOptions } from "../engine/engine.js";
 import { FileError, InputError } from "../engine/errors.js";
-import { checkOptions, ENGINE_CHECKS, text } from "../engine/options.js";
+import { checkOptions, ENGINE_CHECKS } from "../engine/options.js";
+import { withBigKindsRoles } from "./bigkinds.js";
 import { type Chunks, type Content, isContent, peek, plainChunks } from "./chunks.js";
-import { type FileOptions, readCsv } from "./read-csv.js";
-import { readJsonLines } from "./read-jsonl.js";
-import { readLdac } from "./read-ldac.js";
+import { readCsv } from "./formats/csv.js";
+import { readLabelled, readMatrixMarket, readWorkbook } from "./formats/decoded.js";
+import { detectFormat, HEAD_BYTES } from "./formats/detect.js";
+import { readJson } from "./formats/json.js";
+import { readLdac } from "./formats/ldac.js";
+import { FILE_CHECKS, type FileOptions } from "./formats/options.js";
+import { areTables, type NamedContent, readTexts, tableOfTexts } from "./formats/texts.js";
+import { mergeTables } from "./merge.js";
 import {
   type Columns,
+  type Format,
   type Rows,
   type Table,
   type TableBody,
   tableFromColumns,
   tableFromRows,
 } from "./table.js";
-import { quoted } from "./wording.js";
+import { counted, quoted } from "./wording.js";
 
-/** What every analysis takes: a table, rows, columns or a file's content. */
-export type Data = Table | Rows | Columns | Content;
+/** What every analysis takes: a table, rows, columns, or the content of one or several files. */
+export type Data = Table | Rows | Columns | Content | readonly Exclude<Content, string>[];
 
 export type ReadOptions = FileOptions & EngineOptions;
 
-export const READ_CHECKS = { ...ENGINE_CHECKS, delimiter: text, encoding: text };
+export const READ_CHECKS = { ...ENGINE_CHECKS, ...FILE_CHECKS };
 
 /**
- * Reads the content of a CSV, TSV, JSON Lines or LDA-C file, gzipped or not, into a table that any
- * number of analyses can use.
+ * Reads the content of a file, in any format that latentkit knows, into a table that any number of
+ * analyses can use. Several files are merged by column name, and several .txt files are a row each.
  *
  * @example
- * const table = await readTable(fileInput.files[0]);
+ * const table = await readTable([...fileInput.files]);
  */
-export async function readTable(content: Content, options: ReadOptions = {}): Promise<Table> {
+export async function readTable(
+  content: Content | readonly Content[],
+  options: ReadOptions = {},
+): Promise<Table> {
   checkOptions(options, READ_CHECKS);
-  return Engine.use(options, (engine) => readContent(engine, content, options));
+  const files = isContent(content) ? [content] : content;
+  return Engine.use(options, (engine) => readFiles(engine, files.map(named), options));
 }
 
 export async function toTable(engine: Engine, data: Data, options: FileOptions): Promise<Table> {
-  if (isContent(data)) return readContent(engine, data, options);
+  if (isContent(data)) return readFiles(engine, [named(data)], options);
   if (typeof data !== "object" || data === null) {
     throw new InputError("The data must be a table, rows, columns or the content of a file.");
   }
   if ("kind" in data && data.kind === "table") return data as Table;
+  if (Array.isArray(data) && typeof data[0] === "object" && data.every(isContent))
+    return readFiles(engine, data.map(named), options);
   const began = performance.now();
   const table = Array.isArray(data) ? tableFromRows(data) : tableFromColumns(data as Columns);
-  return { ...table, readSeconds: (performance.now() - began) / 1000 };
+  return withBigKindsRoles({ ...table, readSeconds: (performance.now() - began) / 1000 });
+}
+
+export function named(content: Content): NamedContent {
+  if (!isContent(content)) throw new InputError("A file must be text, bytes, a Blob or a stream.");
+  if (typeof content === "string" && /^[^\n\r]*\.\w{2,7}$/.test(content)) {
+    throw new InputError(
+      `${quoted(content)} looks like a file's name, not its content. In Node, pass await readTable(name).`,
+    );
+  }
+  const { name, webkitRelativePath }: Partial<File> = content instanceof Blob ? content : {};
+  return { name: (webkitRelativePath || name)?.normalize(), content };
+}
+
+export function endingOf(name: string | undefined): string | undefined {
+  return /\.(\w+?)(\.gz)?$/.exec(name?.toLowerCase() ?? "")?.[1];
 }
 
 async function* reporting(engine: Engine, chunks: Chunks): AsyncGenerator<Uint8Array> {
@@ -55,43 +84,90 @@ async function* reporting(engine: Engine, chunks: Chunks): AsyncGenerator<Uint8A
   }
 }
 
-/** The first characters tell the format, so neither a file's name nor an option has to. */
 async function readBody(
   engine: Engine,
-  content: Content,
+  chunks: Chunks,
+  format: Format,
   options: FileOptions,
+  ending: string | undefined,
 ): Promise<TableBody> {
-  const [head, chunks] = await peek(reporting(engine, await plainChunks(content)), 4096);
-  const start = new TextDecoder().decode(head).trimStart();
-  if (/^\{\s*["}]/.test(start)) return readJsonLines(chunks);
-  if (/^\[\s*\{/.test(start)) {
-    throw new FileError({
-      message: "This is a JSON array. Save it as JSON Lines, with one object on each line.",
-    });
+  switch (format) {
+    case "workbook":
+      return readWorkbook(engine, chunks, options);
+    case "SPSS":
+    case "Stata":
+      return readLabelled(engine, chunks, format, options);
+    case "Parquet":
+      return (await import("./formats/parquet.js")).readParquet(engine, chunks);
+    case "Matrix Market":
+      return readMatrixMarket(engine, chunks);
+    case "JSON":
+      return readJson(chunks, ending);
+    case "LDA-C":
+      return readLdac(engine, chunks);
+    default:
+      return readCsv(engine, chunks, options, ending);
   }
-  return /^(0\s*\n)*\d+[ \t]+\d+:\d+(\s|$)/.test(start)
-    ? readLdac(engine, chunks)
-    : readCsv(engine, chunks, options);
 }
 
-export async function readContent(
+async function readFile(
   engine: Engine,
-  content: Content,
+  { name, content }: NamedContent,
   options: FileOptions,
-  fileName?: string,
-): Promise<Table> {
-  if (typeof content === "string" && /^[^\n\r]*\.\w{2,5}$/.test(content)) {
-    throw new InputError(
-      `${quoted(content)} looks like a file's name, not its content. In Node, pass await readTable(name).`,
-    );
-  }
-  const began = performance.now();
-  const name =
-    fileName ?? (content instanceof Blob && "name" in content ? String(content.name) : undefined);
+): Promise<Omit<Table, "readSeconds">> {
   try {
-    const body = await readBody(engine, content, options);
-    return { kind: "table", name, ...body, readSeconds: (performance.now() - began) / 1000 };
+    const [head, chunks] = await peek(reporting(engine, await plainChunks(content)), HEAD_BYTES);
+    const format = detectFormat(head);
+    const { source, warnings, ...body } = await readBody(
+      engine,
+      chunks,
+      format,
+      options,
+      endingOf(name),
+    );
+    return {
+      kind: "table",
+      name,
+      ...body,
+      sources: [{ name, format, rows: body.rows, ...source }],
+      warnings: warnings.map((warning) => (name ? `${name}: ${warning}` : warning)),
+    };
   } catch (error) {
     throw error instanceof FileError ? error.in(name) : error;
   }
+}
+
+async function readSeveral(
+  engine: Engine,
+  given: readonly NamedContent[],
+  options: FileOptions,
+): Promise<Omit<Table, "readSeconds">> {
+  const names = given.map(({ name }, index) => name ?? `file ${index + 1}`);
+  let files = given.map(({ content }, index) => ({ name: names[index], content }));
+  if (options.delimiter === undefined && names.every((name) => endingOf(name) === "txt")) {
+    const texts = await readTexts(engine, files, options.encoding);
+    if (!areTables(texts))
+      return { ...tableOfTexts(names, texts), name: counted(names.length, "text file") };
+    files = texts.map((text, index) => ({ name: names[index], content: `\ufeff${text}` }));
+  }
+  const tables: Omit<Table, "readSeconds">[] = [];
+  for (const file of files) tables.push(await readFile(engine, file, options));
+  return mergeTables(tables);
+}
+
+export async function readFiles(
+  engine: Engine,
+  files: readonly NamedContent[],
+  options: FileOptions,
+): Promise<Table> {
+  if (files.length === 0) throw new InputError("The list of files is empty. Give at least one.");
+  const began = performance.now();
+  const table = await (files.length > 1
+    ? readSeveral(engine, files, options)
+    : readFile(engine, files[0], options));
+  if (options.sheet !== undefined && !table.sources.some(({ format }) => format === "workbook"))
+    throw new InputError(
+      `--sheet is for workbooks, and ${table.name ?? "this"} is none. Leave it out.`,
+    );
+  return withBigKindsRoles({ ...table, readSeconds: (performance.now() - began) / 1000 });
 }

@@ -17,9 +17,11 @@ export function parseRecode(text: string): { column: string; rules: RecodeRule[]
   return { column, rules: matches.map(([, from, to]) => ({ from, to })) };
 }
 
-export function ruleCovers({ from }: RecodeRule, answer: string): boolean {
+/** A rule may name a code or its label. Numbers always mean codes. */
+export function ruleCovers({ from }: RecodeRule, answer: string, label = answer): boolean {
   const [key, wanted] = [answerKey(answer), answerKey(from)];
   const [, low, high] = /^(-?[\d.]+) ?- ?(-?[\d.]+)$/.exec(wanted) ?? [];
   const number = key === "" ? Number.NaN : Number(key.replace(",", "."));
-  return key === wanted || (number >= Number(low) && number <= Number(high));
+  const isLabel = answerKey(label) === wanted && Number.isNaN(Number(wanted));
+  return key === wanted || isLabel || (number >= Number(low) && number <= Number(high));
 }

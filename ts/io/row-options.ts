@@ -1,6 +1,7 @@
-import { oneOf, text, textsOrNumbers } from "../engine/options.js";
+import { flag, oneOf, text, texts, textsOrNumbers } from "../engine/options.js";
 import type { DecimalMark } from "./cells.js";
 import { READ_CHECKS, type ReadOptions } from "./read.js";
+import type { ColumnList } from "./select.js";
 
 /** Options of every analysis that gives a result per row. */
 export interface RowOptions extends ReadOptions {
@@ -10,6 +11,10 @@ export interface RowOptions extends ReadOptions {
   decimal?: DecimalMark;
   /** The column that names the rows. Default: one called `id` or the like. */
   id?: string;
+  /** Columns of the input to put beside each row's result, or `*` for all. */
+  carry?: ColumnList;
+  /** Keeps the rows that a BigKinds export marks as duplicates or exceptions. */
+  keepExcluded?: boolean;
 }
 
 export const ROW_CHECKS = {
@@ -17,4 +22,6 @@ export const ROW_CHECKS = {
   missing: textsOrNumbers,
   decimal: oneOf(["point", "comma"]),
   id: text,
+  carry: texts,
+  keepExcluded: flag,
 };

@@ -7,7 +7,7 @@ import { listed, quoted } from "./wording.js";
 /** Names with commas, `first:last` in file order, or a pattern such as `w_*`. */
 export type ColumnList = string | readonly string[];
 
-function folded(name: string): string {
+export function foldedName(name: string): string {
   return name.normalize().trim().replace(/\s+/g, " ").toLowerCase();
 }
 
@@ -20,7 +20,7 @@ export class ColumnFinder {
   constructor(table: Table) {
     this.#table = table;
     for (const column of table.columns) {
-      const key = folded(column.name);
+      const key = foldedName(column.name);
       this.#exact.set(column.name, column);
       this.#loose.set(key, this.#loose.has(key) ? undefined : column);
     }
@@ -30,7 +30,7 @@ export class ColumnFinder {
     return (
       this.#exact.get(name.normalize().trim()) ??
       this.#exact.get(name) ??
-      this.#loose.get(folded(name))
+      this.#loose.get(foldedName(name))
     );
   }
 
@@ -45,16 +45,24 @@ export class ColumnFinder {
         names.map((other) => quoted(other, 30)),
         20,
       )}.`;
-    const delimiter =
-      names.length === 1 && this.#table.lines ? " If there should be more, give --delimiter." : "";
+    const [source] = this.#table.sources;
+    const remedy =
+      source?.format !== "CSV"
+        ? ""
+        : names.length === 1
+          ? " If there should be more, give --delimiter."
+          : source.headerLine === undefined
+            ? " The file has no header, so name its columns with --names."
+            : "";
     throw new InputError(
-      `${place(this.#table)} has no column ${quoted(name)}, which ${wantedBy} names.${names.length > 0 ? hint : ""}${delimiter}`,
+      `${place(this.#table)} has no column ${quoted(name)}, which ${wantedBy} names.${names.length > 0 ? hint : ""}${remedy}`,
     );
   }
 
   /** The column that names the rows: the given one, or else one that plainly does. */
   id(name: string | undefined): Column | undefined {
-    return name === undefined ? guessIdColumn(this.#table) : this.one(name, "--id");
+    const wanted = name ?? this.#table.roles?.id;
+    return wanted === undefined ? guessIdColumn(this.#table) : this.one(wanted, "--id");
   }
 
   list(list: ColumnList | undefined, option: string): Column[] {
@@ -63,9 +71,11 @@ export class ColumnFinder {
   }
 
   #byNumber(name: string): Column | undefined {
-    return /^#\d+$/.test(name.trim())
-      ? this.#table.columns[Number(name.trim().slice(1)) - 1]
-      : undefined;
+    const [, number] = /^#?(\d+)$/.exec(name.trim()) ?? [];
+    // Where headers are numbers, a bare one that is absent is a slip and not a position.
+    const isPosition =
+      name.includes("#") || !this.#table.columns.some((column) => /^\d+$/.test(column.name));
+    return isPosition ? this.#table.columns[Number(number) - 1] : undefined;
   }
 
   /** A header may be a whole question with commas in it, so the longest name that exists wins. */
@@ -90,7 +100,7 @@ export class ColumnFinder {
       const matches = columns.filter((column) => pattern.test(column.name));
       if (matches.length > 0) return matches;
     }
-    const ends = entry.split(":");
+    const ends = entry.split(/^#?\d+-#?\d+$/.test(entry) ? "-" : ":");
     if (ends.length !== 2) return [this.one(entry, option)];
     const [first, last] = ends.map((name) => columns.indexOf(this.one(name, option)));
     if (first > last) {
@@ -103,12 +113,11 @@ export class ColumnFinder {
 }
 
 /** The column that is plainly the rows' id, if there is one. */
-function guessIdColumn({ columns }: Table): Column | undefined {
+function guessIdColumn({ columns, sources }: Table): Column | undefined {
   const isId = /^(id|(case|participant|person|record|respondent|response|row|subject)[ _.]?id)$/i;
+  const unnamed = sources[0]?.headerLine === undefined ? "" : "column 1";
   return (
     columns.find(({ name }) => isId.test(name)) ??
-    columns
-      .slice(0, 1)
-      .find(({ name }) => name === "column 1" || /[ _.]id$|^respondent$/i.test(name))
+    columns.slice(0, 1).find(({ name }) => name === unnamed || /[ _.]id$|^respondent$/i.test(name))
   );
 }

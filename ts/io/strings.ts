@@ -26,13 +26,25 @@ export function packStrings(texts: readonly string[]): Strings {
   return { bytes: bytes.subarray(0, end), ends };
 }
 
+export function stringsBetween(strings: Strings, first: number, end: number): Strings {
+  const start = startOf(strings, first);
+  return {
+    bytes: strings.bytes.subarray(start, startOf(strings, end)),
+    ends: strings.ends.slice(first, end).map((at) => at - start),
+  };
+}
+
 /** The strings from `first` on: as many as fit in about this many bytes, and at least one. */
 export function sliceStrings(strings: Strings, first: number, bytes: number): Strings {
   const start = startOf(strings, first);
   let last = first;
   while (last + 1 < strings.ends.length && strings.ends[last] - start < bytes) last++;
-  return {
-    bytes: strings.bytes.subarray(start, strings.ends[last]),
-    ends: strings.ends.slice(first, last + 1).map((end) => end - start),
-  };
+  return stringsBetween(strings, first, last + 1);
+}
+
+/** The strings, with those that are this one character made empty. */
+export function withoutValues(strings: Strings, character: string): Strings {
+  if (!strings.bytes.includes(character.charCodeAt(0))) return strings;
+  const texts = Array.from(strings.ends, (_, index) => stringAt(strings, index));
+  return packStrings(texts.map((text) => (text === character ? "" : text)));
 }

@@ -1,7 +1,9 @@
-import { InputError } from "../engine/errors.js";
+import { FileError, InputError } from "../engine/errors.js";
 import type { CodedColumn, Counts } from "../engine/generated/protocol.js";
 import { packStrings, stringAt } from "./strings.js";
-import { quoted } from "./wording.js";
+import { formatCount, quoted } from "./wording.js";
+
+export const MOST_COLUMNS = 100_000;
 
 export interface NumberColumn {
   name: string;
@@ -10,7 +12,44 @@ export interface NumberColumn {
   numbers: Float64Array;
 }
 
-export type Column = CodedColumn | NumberColumn;
+/** What some formats say about a column. */
+export interface ColumnNotes {
+  /** By code. */
+  valueLabels?: Readonly<Record<string, string>>;
+  /** The codes that the file declares missing. Their cells are empty. */
+  declaredMissing?: string[];
+  /** Whether each cell is a list of words, with commas. */
+  isTokenised?: boolean;
+  /** A warning for those who analyse its text. */
+  caveat?: string;
+  /** In a merged table, how many of the values came from each file. */
+  valuesPerSource?: number[];
+}
+
+export type Column = (CodedColumn | NumberColumn) & ColumnNotes;
+
+export type Format =
+  | "CSV"
+  | "JSON"
+  | "workbook"
+  | "SPSS"
+  | "Stata"
+  | "Parquet"
+  | "LDA-C"
+  | "Matrix Market"
+  | "text files";
+
+/** What was understood of one file. */
+export interface Source {
+  name?: string;
+  format: Format;
+  rows: number;
+  encoding?: string;
+  delimiter?: string;
+  headerLine?: number;
+  sheet?: string;
+  sheets?: string[];
+}
 
 /** Data as read, before any column has a role. */
 export interface Table {
@@ -19,19 +58,31 @@ export interface Table {
   name?: string;
   rows: number;
   columns: Column[];
-  /** For a file of word counts, which has no columns. */
+  /** For a file of word counts. */
   counts?: Counts;
-  /** The line of the file on which each row starts. */
+  /** What the numbers in `counts` stand for, where that is known. */
+  words?: string[];
+  /** The width that a Matrix Market file declares. */
+  matrixColumns?: number;
+  /** The line of its file, or the row of its sheet, on which each row starts. */
   lines?: Uint32Array;
-  delimiter?: string;
-  encoding?: string;
+  /** The files, in the order of their rows. */
+  sources: Source[];
+  /** The columns that serve when no option names one. */
+  roles?: { id?: string; text?: string; date?: string };
+  /** Rows that the file itself marks as not to be analysed, with the reason. */
+  excluded?: Map<number, string>;
+  warnings: string[];
   readSeconds: number;
 }
 
 /** What the reader of a format makes. */
-export type TableBody = Omit<Table, "kind" | "name" | "readSeconds">;
+export interface TableBody
+  extends Pick<Table, "rows" | "columns" | "counts" | "matrixColumns" | "lines" | "warnings"> {
+  source: Omit<Source, "name" | "format" | "rows">;
+}
 
-export type Cell = string | number | boolean | bigint | Date | null | undefined;
+export type Cell = readonly string[] | string | number | boolean | bigint | Date | null | undefined;
 export type Rows = readonly object[];
 export type Columns = Readonly<Record<string, ArrayLike<Cell>>>;
 
@@ -41,17 +92,34 @@ export function cellText(column: Column, row: number): string {
 }
 
 export function cellTexts(column: Column): string[] {
-  return Array.from("values" in column ? column.codes : column.numbers, (_, row) =>
-    cellText(column, row),
-  );
+  if (!("values" in column)) return Array.from(column.numbers, (_, row) => cellText(column, row));
+  const texts = Array.from(column.values.ends, (_, code) => stringAt(column.values, code));
+  return Array.from(column.codes, (code) => texts[code]);
+}
+
+export function asCoded(column: Column): CodedColumn & ColumnNotes {
+  return "values" in column ? column : toCodedColumn(column.name, cellTexts(column));
+}
+
+function sourceOf({ sources }: Table, row: number): Source | undefined {
+  let end = 0;
+  return sources.find(({ rows }) => {
+    end += rows;
+    return row < end;
+  });
 }
 
 /** Where something is, as messages say it. */
 export function place(table: Table, column?: Column, row?: number): string {
-  const line =
-    row === undefined ? undefined : table.lines ? `line ${table.lines[row]}` : `row ${row + 1}`;
-  const parts = [table.name, line, column && `column ${quoted(column.name)}`];
+  const source = row === undefined ? undefined : sourceOf(table, row);
+  const unit = table.lines && /CSV|JSON|LDA-C/.test(source?.format ?? "") ? "line" : "row";
+  const line = row === undefined ? undefined : `${unit} ${table.lines?.[row] ?? row + 1}`;
+  const parts = [source?.name ?? table.name, line, column && `column ${quoted(column.name)}`];
   return parts.filter(Boolean).join(", ") || "The data";
+}
+
+function tableOf(rows: number, columns: Column[]): Table {
+  return { kind: "table", rows, columns, sources: [], warnings: [], readSeconds: 0 };
 }
 
 export function tableFromColumns(columns: Columns): Table {
@@ -64,29 +132,53 @@ export function tableFromColumns(columns: Columns): Table {
       );
     }
   }
-  return {
-    kind: "table",
+  return tableOf(
     rows,
-    columns: entries.map(([name, cells]) => toColumn(name, cells)),
-    readSeconds: 0,
-  };
+    entries.map(([name, cells]) => toColumn(name, cells)),
+  );
 }
 
 export function tableFromRows(rows: Rows): Table {
-  const columns: Record<string, Cell[]> = Object.create(null);
+  return tableOf(rows.length, columnsOfRows(rows));
+}
+
+function isNested(cell: unknown): cell is object {
+  return typeof cell === "object" && cell !== null && cell.constructor === Object;
+}
+
+/** A nested object gives columns such as `user.name`. */
+export function columnsOfRows(rows: Rows): Column[] {
+  const MOST_DEPTH = 4;
+  // Rows that each bring new names would otherwise take time and memory by the square.
+  const mostColumns = Math.min(MOST_COLUMNS, Math.max(1000, Math.floor(2e8 / rows.length)));
+  const columns = new Map<string, Cell[]>();
+  const add = (fields: object, index: number, prefix: string, depth: number): void => {
+    for (const key in fields) {
+      const [name, cell] = [prefix + key, (fields as Record<string, Cell>)[key]];
+      if (isNested(cell) && depth < MOST_DEPTH) add(cell, index, `${name}.`, depth + 1);
+      else (columns.get(name) ?? begin(name))[index] = cell;
+    }
+  };
+  const begin = (name: string): Cell[] => {
+    if (columns.size === mostColumns) {
+      const message = `The rows have more than the limit of ${formatCount(mostColumns)} different fields. Keep only those you need.`;
+      throw new FileError({ message });
+    }
+    const cells = new Array<Cell>(rows.length);
+    columns.set(name, cells);
+    return cells;
+  };
   rows.forEach((row, index) => {
     if (typeof row !== "object" || row === null || Array.isArray(row)) {
       throw new InputError(`Row ${index + 1} must be an object with a property for each column.`);
     }
-    for (const name in row) {
-      columns[name] ??= new Array(rows.length);
-      columns[name][index] = (row as Record<string, Cell>)[name];
-    }
+    add(row, index, "", 0);
   });
-  return tableFromColumns(columns);
+  return Array.from(columns, ([name, cells]) => toColumn(name, cells));
 }
 
-function toColumn(name: string, cells: ArrayLike<Cell>): Column {
+export function toColumn(given: string, cells: ArrayLike<Cell>): Column {
+  const name = given.normalize().trim();
   if (cells instanceof Float64Array) return { name, numbers: cells };
   const numbers = new Float64Array(cells.length);
   for (let row = 0; row < cells.length; row++) {
@@ -98,13 +190,13 @@ function toColumn(name: string, cells: ArrayLike<Cell>): Column {
 }
 
 function textOf(cell: Cell): string {
-  if (cell instanceof Date) return cell.toJSON() ?? "";
-  return typeof cell === "object" && cell !== null && !Array.isArray(cell)
-    ? JSON.stringify(cell)
+  if (cell instanceof Date) return cell.toJSON()?.replace("T00:00:00.000Z", "") ?? "";
+  return isNested(cell)
+    ? JSON.stringify(cell, (_, value) => (typeof value === "bigint" ? String(value) : value))
     : String(cell ?? "").trim();
 }
 
-function toCodedColumn(name: string, cells: ArrayLike<Cell>): CodedColumn {
+function toCodedColumn(name: string, cells: ArrayLike<Cell>): CodedColumn & ColumnNotes {
   const known = new Map<Cell, number>();
   const codes = new Uint32Array(cells.length);
   for (let row = 0; row < cells.length; row++) {
@@ -113,5 +205,6 @@ function toCodedColumn(name: string, cells: ArrayLike<Cell>): CodedColumn {
     codes[row] = code;
   }
   const texts = Array.from(known.keys(), textOf);
-  return { name, values: packStrings(texts), codes };
+  const isTokenised = Array.isArray([...known.keys()].find((cell) => cell)) || undefined;
+  return { name, values: packStrings(texts), codes, isTokenised };
 }

@@ -24,6 +24,7 @@ export async function readWeights(
   kind: WeightKind,
 ): Promise<Float64Array> {
   const weights = await readNumbers(reading, column, ROLES[kind]);
+  for (const row of reading.excluded.keys()) weights[row] = 0;
   if (!weights.some((weight) => weight > 0)) {
     throw fault(
       reading,

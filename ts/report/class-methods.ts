@@ -79,6 +79,8 @@ export function methodsParagraph(summary: LcaSummary): string {
       `Rows were weighted by ${quoted(settings.samplingWeights)}, rescaled to sum to the number of rows.`,
     settings.missing.length > 0 &&
       `Answers coded ${listed(settings.missing)} were treated as missing.`,
+    summary.missingAnswers.some(({ declaredMissing }) => declaredMissing) &&
+      "Codes that the file declares missing were treated as missing.",
     summary.missingAnswers.some(({ rows }) => rows > 0) &&
       "Rows with some answers missing were kept, and contributed the answers they had.",
     texts.length > 0 &&

@@ -112,6 +112,22 @@ export function missingTable({ missingAnswers, rows }: LcaSummary): ReportTable 
   };
 }
 
+/** What the file says about the indicators. */
+export function labelTable({ missingAnswers }: LcaSummary): ReportTable {
+  return {
+    name: "labels",
+    title: "Labels and declared missing codes",
+    columns: columns({ Column: "text", Label: "text", "Declared missing": "text" }),
+    rows: missingAnswers
+      .filter(({ label, declaredMissing }) => label || declaredMissing)
+      .map(({ column, label = "", declaredMissing = [] }) => [
+        column,
+        label,
+        declaredMissing.join(", "),
+      ]),
+  };
+}
+
 function wordTable({ texts }: ClassFit, ranking: "frequent" | "distinctive"): ReportTable {
   return {
     name: `${ranking}-words`,
@@ -147,7 +163,7 @@ function answerTable({ texts }: LcaSummary): ReportTable {
 export function classTables(summary: LcaSummary): ReportTable[] {
   const fit = selectedFit(summary);
   return [
-    ...[fitTable, missingTable, answerTable].map((table) => table(summary)),
+    ...[fitTable, missingTable, labelTable, answerTable].map((table) => table(summary)),
     ...[classTable, itemTable, meansTable, classificationTable].map((table) => table(fit)),
     droppedTable(summary.texts),
     wordTable(fit, "frequent"),

@@ -18,6 +18,7 @@ import {
   classTable,
   fitTable,
   itemTable,
+  labelTable,
   meansTable,
   missingTable,
 } from "./class-tables.js";
@@ -125,6 +126,7 @@ export function ClassReport({ summary }: { summary: LcaSummary }): JSX.Element {
           </Figure>
         )}
         <Table table={meansTable(fit)} />
+        <Table table={labelTable(summary)} />
       </section>
       {summary.texts.map((text, index) => (
         <Words fit={fit} text={text} index={index} isShare={summary.settings.lengthExposure} />

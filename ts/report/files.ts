@@ -2,18 +2,20 @@
 import { textBlocksOf } from "../classes/model.js";
 import type { LcaResult } from "../classes/result.js";
 import type { Simulation } from "../classes/simulate.js";
-import { type CsvCell, csvChunks } from "../io/csv.js";
+import type { Inspection } from "../inspect/inspect.js";
+import { type CsvCell, csvChunks, forExcel } from "../io/csv.js";
 import { saveModel } from "../models/saved.js";
 import type { Prediction } from "../models/use.js";
 import { type TopicModel, topicWordRows } from "../topics/model.js";
 import type { LdaResult, SampleSizeResult } from "../topics/result.js";
 import { classColumns, classTables } from "./class-tables.js";
 import { renderReport } from "./html.js";
-import { rowsCsv } from "./rows.js";
+import { type ByRow, rowLabelsOf, rowsCsv } from "./rows.js";
 import type { ReportTable } from "./table.js";
 import { topicTables } from "./topic-tables.js";
 
-export type Result = LcaResult | LdaResult | SampleSizeResult | Prediction | Simulation;
+export type Result =
+  LcaResult | LdaResult | SampleSizeResult | Prediction | Simulation | Inspection;
 export type ResultFiles = Record<string, string | Uint8Array | Iterable<string>>;
 
 /** What `--json` prints. A fit's model and rows have files of their own. */
@@ -65,26 +67,65 @@ function* topicWordCsv(model: TopicModel): Generator<string> {
   }
 }
 
-export async function resultFiles(result: Result): Promise<ResultFiles> {
-  const files: ResultFiles = { "result.json": resultJson(result) };
-  if (result.command === "simulate") return { ...files, "simulated.csv": simulationCsv(result) };
-  if (result.command !== "sample-size")
-    files["posterior" in result ? "posterior.csv" : "document-topics.csv"] = rowsCsv(result);
-  if (result.command === "predict") return files;
+function rowsFile(result: ByRow): ResultFiles {
+  const { ids = [], carried = [] } = rowLabelsOf(result);
+  const texts = [ids, ...carried.flatMap(({ name, cells }) => [[name], cells])];
+  return {
+    ["posterior" in result ? "posterior.csv" : "document-topics.csv"]: forExcel(
+      rowsCsv(result),
+      texts,
+    ),
+  };
+}
 
-  files["report.html"] = await renderReport(result);
+async function tableFiles(all: ReportTable[]): Promise<ResultFiles> {
+  const tables = all.filter((table) => table.rows.length > 0);
+  const files: ResultFiles = {
+    "tables.xlsx": await (await import("./workbook.js")).workbookOf(tables),
+  };
+  for (const { name, columns, rows } of tables) {
+    const header = columns.map(({ heading }) => heading);
+    files[`${name}.csv`] = forExcel(csvChunks(header, rows), [header, ...rows]);
+  }
+  return files;
+}
+
+export function hasReport(
+  result: Result,
+): result is Exclude<Result, Prediction | Simulation | Inspection> {
+  return !["predict", "simulate", "inspect"].includes(result.command);
+}
+
+async function ownFiles(result: Result): Promise<ResultFiles> {
+  switch (result.command) {
+    case "inspect":
+      return {};
+    case "simulate": {
+      const texts = [Object.keys(result.columns), ...Object.values(result.columns)];
+      return { "simulated.csv": forExcel(simulationCsv(result), texts) };
+    }
+    case "predict":
+      return rowsFile(result);
+    case "lca":
+      return {
+        ...rowsFile(result),
+        ...(await tableFiles([...classTables(result), wordRateTable(result)])),
+      };
+    case "lda":
+      return {
+        ...rowsFile(result),
+        "topic-word-matrix.csv": forExcel(topicWordCsv(result.model), [result.model.words]),
+        ...(await tableFiles(topicTables(result))),
+      };
+    case "sample-size":
+      return tableFiles(topicTables(result));
+  }
+}
+
+export async function resultFiles(result: Result): Promise<ResultFiles> {
+  const files: ResultFiles = { "result.json": resultJson(result), ...(await ownFiles(result)) };
+  if (hasReport(result)) files["report.html"] = await renderReport(result);
   if ("model" in result)
     files["model.safetensors"] = await saveModel(result.model, { backend: result.backend });
-  if (result.command === "lda") files["topic-word-matrix.csv"] = topicWordCsv(result.model);
-  const tables =
-    result.command === "lca"
-      ? [...classTables(result), wordRateTable(result)]
-      : topicTables(result);
-  for (const { name, columns, rows } of tables.filter((table) => table.rows.length > 0)) {
-    files[`${name}.csv`] = csvChunks(
-      columns.map(({ heading }) => heading),
-      rows,
-    );
-  }
   return files;
 }

@@ -2,7 +2,7 @@
 import type { CodedColumn, Counts, Tokeniser } from "../engine/generated/protocol.js";
 import { fault, type Reading, weighCodes } from "../io/cells.js";
 import { byteLengthAt, sliceStrings, stringAt } from "../io/strings.js";
-import { type Column, cellTexts, tableFromColumns } from "../io/table.js";
+import { asCoded, type Column } from "../io/table.js";
 import { counted, listed, quoted } from "../io/wording.js";
 import { type TextOptions, tokeniserOf } from "./options.js";
 import { chooseVocabulary, type Vocabulary } from "./vocabulary.js";
@@ -32,17 +32,12 @@ interface Corpus {
   isMissing: Uint8Array;
 }
 
-function asText(column: Column): CodedColumn {
-  if ("values" in column) return column;
-  return tableFromColumns({ [column.name]: cellTexts(column) }).columns[0] as CodedColumn;
-}
-
 async function tokenise(
   { engine, missing }: Reading,
   given: Column,
   tokeniser: Tokeniser,
 ): Promise<Corpus> {
-  const column = asText(given);
+  const column = asCoded(given);
   const { values } = column;
   const total = values.ends.length;
   const handle = await engine.open("corpus.open", tokeniser);
@@ -60,9 +55,14 @@ async function tokenise(
   return { handle, column, isMissing };
 }
 
-async function countWords({ engine }: Reading, corpus: Corpus, keys: string[]): Promise<Documents> {
+async function countWords(
+  { engine, excluded }: Reading,
+  corpus: Corpus,
+  keys: string[],
+): Promise<Documents> {
   const documents = Uint32Array.from(corpus.column.codes);
   const missing = new Uint8Array(documents.map((document) => corpus.isMissing[document]));
+  for (const row of excluded.keys()) missing[row] = 1;
   const counts = await engine.call("corpus.counts", {
     corpus: corpus.handle,
     keys,

@@ -1,16 +1,14 @@
 // Topic shares over time and by group.
 import { fault, type Reading } from "../io/cells.js";
 import { DAY_MILLISECONDS, type Dates, readDates } from "../io/dates.js";
-import { inNaturalOrder } from "../io/level-order.js";
-import { answerKey } from "../io/missing.js";
-import { type Column, cellText, cellTexts, place } from "../io/table.js";
+import type { Grouping } from "../io/groups.js";
+import { type Column, cellText, place } from "../io/table.js";
 import { counted, quoted } from "../io/wording.js";
 import { type LdaOptions, PERIODS, type Period } from "./options.js";
 import type { Breakdown, DocumentTopics, LdaSummary, Trends } from "./result.js";
 import { weightedSlope } from "./statistics.js";
 
 const MOST_DEFAULT_PERIODS = 60;
-const MOST_GROUPS = 1000;
 
 /** Each row's number of a period or a group, or NaN. */
 type Keys = Float64Array;
@@ -18,12 +16,6 @@ type Keys = Float64Array;
 export interface Timeline {
   column: string;
   period: Period;
-  keys: Keys;
-}
-
-export interface Grouping {
-  column: string;
-  labels: string[];
   keys: Keys;
 }
 
@@ -73,31 +65,6 @@ export function readTimeline(reading: Reading, column: Column, options: LdaOptio
     );
   }
   return { column: column.name, period, keys: dates.days.map((day) => periodOf(day, period)) };
-}
-
-export function readGrouping(reading: Reading, column: Column): Grouping {
-  const cells = cellTexts(column);
-  const keyOf = new Map(
-    [...new Set(cells)]
-      .filter((text) => !reading.missing.has(text))
-      .map((text) => [text, answerKey(text)]),
-  );
-  const labelOf = new Map([...keyOf].reverse().map(([text, key]) => [key, text]));
-  if (labelOf.size === 0 || labelOf.size > MOST_GROUPS) {
-    throw fault(
-      reading,
-      column,
-      undefined,
-      `It has ${counted(labelOf.size, "different value")}, and --group takes from 1 to 1,000. Choose another column.`,
-    );
-  }
-  const ordered = inNaturalOrder([...labelOf.keys()]);
-  const numbers = new Map<string | undefined, number>(ordered.map((key, number) => [key, number]));
-  return {
-    column: column.name,
-    labels: ordered.map((key) => labelOf.get(key) ?? key),
-    keys: Float64Array.from(cells, (text) => numbers.get(keyOf.get(text)) ?? Number.NaN),
-  };
 }
 
 function meanShares(

@@ -1,12 +1,12 @@
 // From a table to documents that the core holds.
 import type { Engine } from "../engine/engine.js";
-import { FileError, InputError } from "../engine/errors.js";
+import { InputError } from "../engine/errors.js";
 import type { Counts } from "../engine/generated/protocol.js";
 import { optionName } from "../engine/options.js";
-import type { Reading } from "../io/cells.js";
+import { beginReading, type Reading } from "../io/cells.js";
 import { isContent } from "../io/chunks.js";
-import { MissingCodes } from "../io/missing.js";
-import { readWordList } from "../io/read-ldac.js";
+import { withWords, wordsNeeded } from "../io/counts.js";
+import { readLines } from "../io/formats/texts.js";
 import { ColumnFinder } from "../io/select.js";
 import { type Column, place, type Table } from "../io/table.js";
 import { counted, listed, quoted } from "../io/wording.js";
@@ -67,11 +67,12 @@ async function countText(
   options: TopicFitOptions,
   known?: Lexicon,
 ): Promise<Counted> {
-  if (options.vocab !== undefined)
-    throw new InputError(
-      `--vocab goes with an LDA-C file, and ${place(reading.table)} is a table. Leave it out.`,
-    );
-  const column = textColumn(reading, finder, options.text, known?.source?.column);
+  const column = textColumn(
+    reading,
+    finder,
+    options.text,
+    reading.table.roles?.text ?? known?.source?.column,
+  );
   if (known) {
     const tokeniser = known.source?.tokeniser ?? { ...tokeniserOf({}), stopWords: [] };
     return { ...(await applyText(reading, column, tokeniser, known.keys)), lexicon: known, column };
@@ -88,21 +89,16 @@ async function countText(
   };
 }
 
-async function givenWords(vocab: TopicFitOptions["vocab"]): Promise<string[] | undefined> {
+async function withVocab(
+  engine: Engine,
+  table: Table,
+  vocab: TopicFitOptions["vocab"],
+): Promise<Table> {
+  if (vocab === undefined) return table;
   const words = isContent(vocab)
-    ? await readWordList(vocab).catch(namingVocab)
-    : vocab && [...vocab];
-  const seen = new Set<string>();
-  const repeat = words?.findIndex((word) => seen.size === seen.add(word).size) ?? -1;
-  if (words && repeat >= 0)
-    throw new InputError(
-      `--vocab, line ${repeat + 1}: ${quoted(words[repeat])} is listed twice. Each word needs one line.`,
-    );
-  return words;
-}
-
-function namingVocab(error: unknown): never {
-  throw error instanceof FileError ? error.in("--vocab") : error;
+    ? await readLines(engine, { name: "--vocab", content: vocab })
+    : [...vocab];
+  return withWords(table, words);
 }
 
 /** Renumbers words as a model knows them, and drops the others. */
@@ -125,22 +121,14 @@ function inTermsOf(known: Lexicon, words: string[], from: Counts): Counts {
   return { ends: to.ends, words: to.words.subarray(0, kept), counts: to.counts.subarray(0, kept) };
 }
 
-async function takeCounts(
-  table: Table,
-  counts: Counts,
-  options: TopicFitOptions,
-  known?: Lexicon,
-): Promise<Counted> {
-  const given = await givenWords(options.vocab);
-  const needed = 1 + counts.words.reduce((most, word) => Math.max(most, word), 0);
-  const words = given ?? known?.words ?? Array.from({ length: needed }, (_, word) => String(word));
-  if (needed > words.length) {
-    const row = counts.ends.findIndex((end) => end > counts.words.indexOf(needed - 1));
-    throw new InputError(
-      `${place(table, undefined, row)} has word number ${needed - 1}, but the vocabulary has ${counted(words.length, "word")}, numbered from 0. Give the --vocab that belongs to this file.`,
-    );
+function takeCounts(table: Table, counts: Counts, known?: Lexicon): Counted {
+  if (known) {
+    // Without words of its own, the file is taken to number them as the model does.
+    if (!table.words) withWords({ ...table, matrixColumns: undefined }, known.keys);
+    return { counts: table.words ? inTermsOf(known, table.words, counts) : counts, lexicon: known };
   }
-  if (known) return { counts: given ? inTermsOf(known, given, counts) : counts, lexicon: known };
+  const words =
+    table.words ?? Array.from({ length: wordsNeeded(counts) }, (_, word) => String(word));
   return { counts, lexicon: { keys: words, words } };
 }
 
@@ -155,10 +143,11 @@ function refuseTextOptions(options: TopicFitOptions, why: string): void {
 /** With `known`, the documents are read in a model's own terms. */
 export async function prepareCorpus(
   engine: Engine,
-  table: Table,
+  given: Table,
   options: TopicFitOptions,
   known?: Lexicon,
 ): Promise<Corpus> {
+  const table = await withVocab(engine, given, options.vocab);
   if (table.rows === 0)
     throw new InputError(
       `${place(table)} has no documents. Give a file with one document per row.`,
@@ -167,14 +156,9 @@ export async function prepareCorpus(
   else if (table.counts)
     refuseTextOptions(options, "the word counts of an LDA-C file are taken as they are");
   const finder = new ColumnFinder(table);
-  const reading: Reading = {
-    engine,
-    table,
-    missing: new MissingCodes(options.missing),
-    warnings: [],
-  };
+  const reading = beginReading(engine, table, options);
   const { counts, missing, ...found } = table.counts
-    ? await takeCounts(table, table.counts, options, known)
+    ? takeCounts(table, table.counts, known)
     : await countText(reading, finder, options, known);
 
   const lengths = new Uint32Array(table.rows);
@@ -182,16 +166,20 @@ export async function prepareCorpus(
   for (let row = 0, entry = 0; row < table.rows; row++) {
     for (; entry < counts.ends[row]; entry++) lengths[row] += counts.counts[entry];
     if (lengths[row] === 0)
-      leftOut.push({ row, reason: missing?.[row] ? "no text" : "no vocabulary word" });
+      leftOut.push({
+        row,
+        reason: reading.excluded.get(row) ?? (missing?.[row] ? "no text" : "no vocabulary word"),
+      });
   }
   if (leftOut.length === table.rows) {
     throw new InputError(
       `${place(table, found.column)}: No document has a word ${known ? "that the model knows" : "in it"}. Check that this is the right file.`,
     );
   }
-  if (leftOut.length > 0)
+  const wordless = leftOut.length - reading.excluded.size;
+  if (wordless > 0)
     reading.warnings.push(
-      `Left out: ${counted(leftOut.length, "document")} without any vocabulary word.`,
+      `Left out: ${counted(wordless, "document")} without any vocabulary word.`,
     );
   return {
     ...found,

@@ -1,5 +1,6 @@
 // Each document's topics.
-import { type Column, cellTexts } from "../io/table.js";
+import { type LabelColumns, readRowLabels } from "../io/row-labels.js";
+import type { Column } from "../io/table.js";
 import { quoteTexts } from "../text/summary.js";
 import type { Corpus } from "./corpus.js";
 import type { DocumentTopics } from "./result.js";
@@ -10,7 +11,7 @@ export async function findDocumentTopics(
   corpus: Corpus,
   model: number,
   k: number,
-  id?: Column,
+  labels: LabelColumns = { carried: [] },
 ): Promise<DocumentTopics> {
   const { lengths, leftOut, reading } = corpus;
   const { engine } = reading;
@@ -33,7 +34,7 @@ export async function findDocumentTopics(
     }
     return first === lengths.length || undefined;
   });
-  return { ids: id && cellTexts(id), topics, shares, leftOut };
+  return { ...readRowLabels(labels), topics, shares, leftOut };
 }
 
 /** Topics from 0, as the core compares them. A row that was left out is never looked at. */

@@ -1,10 +1,12 @@
 import { Engine } from "../engine/engine.js";
 import { InputError } from "../engine/errors.js";
 import { checkOptions, parseSizes } from "../engine/options.js";
+import { readGrouping } from "../io/groups.js";
 import { readModelFile } from "../io/model-file.js";
 import { type Data, toTable } from "../io/read.js";
+import { findLabelColumns } from "../io/row-labels.js";
 import { counted, formatCount } from "../io/wording.js";
-import { findGroupShares, findTrends, readGrouping, readTimeline } from "./breakdowns.js";
+import { findGroupShares, findTrends, readTimeline } from "./breakdowns.js";
 import { type Corpus, prepareCorpus } from "./corpus.js";
 import { examplesOf, findDocumentTopics, mainTopics } from "./documents.js";
 import { checkedTopicModel, holdModel, readTopicModel, type TopicModel } from "./model.js";
@@ -32,15 +34,13 @@ export async function lda(data: Data, options: LdaOptions = {}): Promise<LdaResu
     const earlier = options.model && (await earlierModel(engine, options.model, options));
     const sizes = earlier ? [earlier.alpha.length] : asked;
     const table = await toTable(engine, data, options);
-    const began = performance.now();
     const corpus = await prepareCorpus(engine, table, options, earlier);
     const { reading, finder, documents, lexicon } = corpus;
     if (!earlier) checkSize(corpus, Math.max(...sizes));
-    const id = finder.id(options.id);
+    const labels = findLabelColumns(finder, options);
+    const date = options.date ?? table.roles?.date;
     const timeline =
-      options.date === undefined
-        ? undefined
-        : readTimeline(reading, finder.one(options.date, "--date"), options);
+      date === undefined ? undefined : readTimeline(reading, finder.one(date, "--date"), options);
     const grouping =
       options.group === undefined
         ? undefined
@@ -60,7 +60,7 @@ export async function lda(data: Data, options: LdaOptions = {}): Promise<LdaResu
       earlier && (await holdModel(engine, earlier)),
     );
     const final = await score(corpus, fitted);
-    const documentTopics = await findDocumentTopics(corpus, final.held, k, id);
+    const documentTopics = await findDocumentTopics(corpus, final.held, k, labels);
     const earlierDocuments = earlier?.documents ?? 0;
     reading.warnings.push(...fitWarnings(final, documents + earlierDocuments, options));
 
@@ -88,7 +88,7 @@ export async function lda(data: Data, options: LdaOptions = {}): Promise<LdaResu
         repeats > 0
           ? await measureStability(corpus, fitter, final, documentTopics, repeats)
           : undefined,
-      ...summariseCorpus(corpus, settings, options.seed, began),
+      ...summariseCorpus(corpus, settings, options.seed),
       model: {
         model: "lda",
         keys: lexicon.keys,

@@ -1,5 +1,6 @@
 import type { Engine, Provenance } from "../engine/engine.js";
-import { DEFAULT_SEED } from "../engine/options.js";
+import { provenanceOf } from "../io/cells.js";
+import { findLabelColumns } from "../io/row-labels.js";
 import type { RowOptions } from "../io/row-options.js";
 import type { Table } from "../io/table.js";
 import { prepareCorpus } from "./corpus.js";
@@ -26,7 +27,6 @@ export async function predictTopics(
   table: Table,
   options: RowOptions & SourceOptions,
 ): Promise<TopicPrediction> {
-  const began = performance.now();
   const corpus = await prepareCorpus(engine, table, options, model);
   const { documents, tokens, finder, reading } = corpus;
   const k = model.alpha.length;
@@ -34,7 +34,7 @@ export async function predictTopics(
     corpus,
     await holdModel(engine, model),
     k,
-    finder.id(options.id),
+    findLabelColumns(finder, options),
   );
   return {
     command: "predict",
@@ -45,10 +45,7 @@ export async function predictTopics(
     shares: documentTopics.shares.map(
       (column) => column.reduce((sum, share) => sum + (share || 0), 0) / documents,
     ),
-    backend: engine.backend,
-    seed: DEFAULT_SEED,
-    warnings: reading.warnings,
-    timing: { readSeconds: table.readSeconds, fitSeconds: (performance.now() - began) / 1000 },
+    ...provenanceOf(reading),
     documentTopics,
   };
 }

@@ -32,7 +32,6 @@ export async function sampleSize(
   const { repeats = 20, similarity = 0.5 } = options;
   return Engine.use(options, async (engine) => {
     const table = await toTable(engine, data, options);
-    const began = performance.now();
     const corpus = await prepareCorpus(engine, table, options);
     checkSize(corpus, k);
     const sizeOf = (fraction: number): number => Math.round(fraction * corpus.documents);
@@ -80,7 +79,7 @@ export async function sampleSize(
       sizes,
       ...conclude(sizes, k),
       topics: topics.sort((a, b) => sum(a.recovered) - sum(b.recovered)),
-      ...summariseCorpus(corpus, settings, options.seed, began),
+      ...summariseCorpus(corpus, settings, options.seed),
     };
   });
 }

@@ -19,7 +19,7 @@ impl Strings {
         &self.bytes[start as usize..self.ends[index] as usize]
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+    pub fn iter(&self) -> impl Iterator<Item = &[u8]> + Clone {
         (0..self.ends.len()).map(|index| self.get(index))
     }
 

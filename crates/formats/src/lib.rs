@@ -2,6 +2,7 @@
 
 mod column;
 pub mod csv;
+pub mod encoding;
 pub mod ldac;
 pub mod model_file;
 pub mod numbers;

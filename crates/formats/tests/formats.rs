@@ -1,10 +1,10 @@
-use latentkit_formats::csv::{CsvReader, Table};
+use latentkit_formats::csv::{CsvOptions, CsvReader, Table};
 use latentkit_formats::numbers::{DecimalMark, parse_all};
-use latentkit_formats::{BadFile, Codes, Strings, model_file};
+use latentkit_formats::{BadFile, Codes, Strings, ldac, model_file};
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
 fn read(bytes: &[u8], delimiter: Option<u8>, chunk: usize) -> Result<Table, BadFile> {
-    let mut reader = CsvReader::new(delimiter, None)?;
+    let mut reader = CsvReader::new(CsvOptions { delimiter, ..CsvOptions::default() });
     bytes.chunks(chunk).try_for_each(|chunk| reader.feed(chunk))?;
     reader.finish()
 }
@@ -43,12 +43,21 @@ proptest! {
     }
 
     #[test]
-    fn any_bytes_give_a_table_or_a_message(bytes in vec(prop_oneof![any::<u8>(), prop::sample::select(b",\"\r\n;\t".to_vec())], 0..200)) {
+    fn any_bytes_give_a_table_or_a_message(bytes in vec(prop_oneof![any::<u8>(), prop::sample::select(b",\"\r\n;\t 1*".to_vec())], 0..200)) {
         match read(&bytes, None, 50) {
             Ok(table) => (0..table.lines.len()).for_each(|row| (0..table.columns.len()).for_each(|j| _ = cell(&table, row, j))),
             Err(fault) => prop_assert!(fault.message.ends_with('.')),
         }
         prop_assert!(model_file::read(&bytes).is_err());
+    }
+
+    #[test]
+    fn any_text_like_ldac_gives_counts_or_a_message(text in "([0-3] ?([0-9]{1,11}:?-?[0-9]{0,8} ?){0,3}\r?\n){0,5}") {
+        let mut documents = 0;
+        match ldac::read(text.as_bytes(), 1, |_| documents += 1) {
+            Ok(()) => prop_assert_eq!(documents, text.lines().count()),
+            Err(fault) => prop_assert_eq!(fault.line, Some(documents as u32 + 1)),
+        }
     }
 }
 

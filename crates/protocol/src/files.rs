@@ -1,6 +1,7 @@
 use crate::handles::{self, Handle};
 use crate::{Failure, Reply, buffer::Buffer};
-use formats::{BadFile, csv::CsvReader, model_file, numbers};
+use formats::csv::{self, CsvReader, Ending};
+use formats::{BadFile, encoding, model_file, numbers};
 use latentkit_formats as formats;
 
 wire! {
@@ -26,6 +27,14 @@ wire! {
     pub struct CsvOptions {
         delimiter: Option<u8>,
         encoding: Option<String>,
+        header: Option<bool>,
+        /// Of the file's name, in lower case.
+        ending: Option<String>,
+    }
+
+    pub struct TextFiles {
+        files: Strings,
+        encoding: Option<String>,
     }
 
     pub struct CsvChunk {
@@ -35,7 +44,7 @@ wire! {
 
     pub struct CsvTable {
         columns: Vec<CodedColumn>,
-        header_line: u32,
+        header_line: Option<u32>,
         lines: Buffer<u32>,
         delimiter: u8,
         encoding: String,
@@ -76,23 +85,42 @@ impl From<Strings> for formats::Strings {
     }
 }
 
+impl From<formats::Strings> for Strings {
+    fn from(formats::Strings { bytes, ends }: formats::Strings) -> Self {
+        Self { bytes: bytes.into(), ends: ends.into() }
+    }
+}
+
 impl From<formats::Column> for CodedColumn {
     fn from(formats::Column { name, label, values, codes }: formats::Column) -> Self {
         let codes = match codes {
             formats::Codes::Narrow(codes) => Codes::Narrow(codes.into()),
             formats::Codes::Wide(codes) => Codes::Wide(codes.into()),
         };
-        Self {
-            name,
-            label,
-            values: Strings { bytes: values.bytes.into(), ends: values.ends.into() },
-            codes,
-        }
+        Self { name, label, values: values.into(), codes }
     }
 }
 
-pub fn open_csv(CsvOptions { delimiter, encoding }: CsvOptions) -> Reply<Handle> {
-    Ok(handles::hold(CsvReader::new(delimiter, encoding.as_deref())?))
+pub fn open_csv(CsvOptions { delimiter, encoding, header, ending }: CsvOptions) -> Reply<Handle> {
+    let encoding = encoding.as_deref().map(encoding::named).transpose()?;
+    let ending = match ending.as_deref() {
+        Some("dat") => Ending::Dat,
+        Some("txt") => Ending::Txt,
+        _ => Ending::Other,
+    };
+    Ok(handles::hold(CsvReader::new(csv::CsvOptions { delimiter, encoding, header, ending })))
+}
+
+/// The standard name of an encoding.
+pub fn name_encoding(label: String) -> Reply<String> {
+    Ok(encoding::named(&label)?.name().into())
+}
+
+pub fn decode_files(TextFiles { files, encoding }: TextFiles) -> Reply<Strings> {
+    let encoding = encoding.as_deref().map(encoding::named).transpose()?;
+    let (files, mut texts) = (formats::Strings::from(files), formats::Strings::default());
+    encoding::decode_files(files.iter(), encoding).for_each(|text| _ = texts.push(text.as_bytes()));
+    Ok(texts.into())
 }
 
 pub fn feed_csv(CsvChunk { reader, bytes }: CsvChunk) -> Reply<()> {

@@ -45,6 +45,8 @@ operations! {
     "csv.open" => files::open_csv,
     "csv.feed" => files::feed_csv,
     "csv.finish" => files::finish_csv,
+    "encoding.name" => files::name_encoding,
+    "encoding.decode" => files::decode_files,
     "ldac.read" => files::read_ldac,
     "numbers.parse" => files::parse_numbers,
     "model.write" => files::write_model,

@@ -33,9 +33,13 @@ export type Counts = { ends: Uint32Array, words: Uint32Array, counts: Uint32Arra
 
 export type CsvChunk = { reader: number, bytes: Uint8Array, };
 
-export type CsvOptions = { delimiter?: number | null, encoding?: string | null, };
+export type CsvOptions = { delimiter?: number | null, encoding?: string | null, header?: boolean | null, 
+/**
+ * Of the file's name, in lower case.
+ */
+ending?: string | null, };
 
-export type CsvTable = { columns: Array<CodedColumn>, headerLine: number, lines: Uint32Array, delimiter: number, encoding: string, };
+export type CsvTable = { columns: Array<CodedColumn>, headerLine?: number | null, lines: Uint32Array, delimiter: number, encoding: string, };
 
 export type DocumentRange = { query: TopicQuery, first: number, end: number, };
 
@@ -141,6 +145,8 @@ export type Terms = { keys: Array<string>, labels: Array<string>, isStopWord: Ui
  */
 lengths: Uint32Array, };
 
+export type TextFiles = { files: Strings, encoding?: string | null, };
+
 export type Tokeniser = { whiteSpaceOnly: boolean, stem: boolean, stopWords: Array<string>, };
 
 export type TopicDetails = { map: Array<[number, number]>, words: Array<Array<NotableWord>>, };
@@ -197,6 +203,8 @@ export interface Operations {
   "csv.open": { input: CsvOptions; output: number };
   "csv.feed": { input: CsvChunk; output: null };
   "csv.finish": { input: number; output: CsvTable };
+  "encoding.name": { input: string; output: string };
+  "encoding.decode": { input: TextFiles; output: Strings };
   "ldac.read": { input: LdacLines; output: Counts };
   "numbers.parse": { input: NumberTexts; output: Float64Array };
   "model.write": { input: ModelFile; output: Uint8Array };

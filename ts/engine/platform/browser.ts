@@ -1,11 +1,19 @@
-import type { Call } from "../backends.js";
+import type { Call } from "../modules.js";
 
 export function loadAddon(): Call {
   throw new Error("It runs only in Node.");
 }
 
-export async function readWasm(): Promise<BufferSource> {
-  return (await fetch(new URL("./latentkit.wasm", import.meta.url))).arrayBuffer();
+/** Each address is written out, so that a bundler finds the file. */
+const ASSETS: Record<string, () => URL> = {
+  "core.wasm": () => new URL("./core.wasm", import.meta.url),
+  "decoders.wasm": () => new URL("./decoders.wasm", import.meta.url),
+};
+
+export async function readAsset(name: string): Promise<Uint8Array<ArrayBuffer>> {
+  const response = await fetch(ASSETS[name]());
+  if (!response.ok) throw new Error(`${name} could not be fetched: status ${response.status}.`);
+  return new Uint8Array(await response.arrayBuffer());
 }
 
 export function processors(): number {

@@ -3,15 +3,16 @@ import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import type { Call } from "../backends.js";
+import type { Call } from "../modules.js";
 
 export function loadAddon(): Call {
   const addon = `./latentkit.${process.platform}-${process.arch}.node`;
   return createRequire(import.meta.url)(addon).call;
 }
 
-export function readWasm(): Promise<BufferSource> {
-  return readFile(new URL("./latentkit.wasm", import.meta.url));
+/** A file that the build puts beside the bundles. */
+export function readAsset(name: string): Promise<Uint8Array<ArrayBuffer>> {
+  return readFile(new URL(name, import.meta.url));
 }
 
 export const processors: () => number = availableParallelism;

@@ -7,10 +7,10 @@ mod layout;
 mod records;
 
 use crate::column::ColumnBuilder;
-use crate::{BadFile, Column, Strings};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use crate::{BadFile, Column, Strings, encoding};
 use encoding_rs::{Decoder, Encoding, UTF_8};
 use layout::Layout;
+pub use records::NO_DELIMITER;
 use records::{Record, Records};
 
 /// The layout is worked out once this much has arrived.
@@ -20,17 +20,36 @@ const MOST_COLUMN_BYTES: usize = 2 << 30;
 #[derive(Debug, PartialEq)]
 pub struct Table {
     pub columns: Vec<Column>,
-    pub header_line: u32,
+    pub header_line: Option<u32>,
     /// The line on which each row starts.
     pub lines: Vec<u32>,
     pub delimiter: u8,
     pub encoding: &'static str,
 }
 
+/// The ending of a file's name, where it says something that the content may not.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Ending {
+    #[default]
+    Other,
+    /// Mplus data, without a header.
+    Dat,
+    /// Perhaps a document on each line.
+    Txt,
+}
+
+/// What is `None` is detected.
+#[derive(Clone, Copy, Default)]
+pub struct CsvOptions {
+    pub delimiter: Option<u8>,
+    pub encoding: Option<&'static Encoding>,
+    pub header: Option<bool>,
+    pub ending: Ending,
+}
+
 #[derive(Default)]
 pub struct CsvReader {
-    delimiter: Option<u8>,
-    encoding: Option<&'static Encoding>,
+    options: CsvOptions,
     /// Set when the encoding is given, or named by a byte-order mark.
     decoder: Option<Decoder>,
     sample: Vec<u8>,
@@ -40,7 +59,8 @@ pub struct CsvReader {
 struct Rows {
     layout: Layout,
     seen: usize,
-    header_line: u32,
+    /// The line of the header, or without one of the first row.
+    first_line: u32,
     names: Strings,
     labels: Strings,
     columns: Vec<ColumnBuilder>,
@@ -48,16 +68,8 @@ struct Rows {
 }
 
 impl CsvReader {
-    pub fn new(delimiter: Option<u8>, encoding: Option<&str>) -> Result<Self, BadFile> {
-        let known = |label: &str| {
-            Encoding::for_label_no_replacement(label.replace("cp949", "euc-kr").as_bytes()).ok_or_else(|| {
-                BadFile::new(format!(
-                    "\"{label}\" is not a known encoding. Try utf-8, utf-16, windows-1252 or cp949."
-                ))
-            })
-        };
-        let encoding = encoding.map(|label| known(&label.to_lowercase())).transpose()?;
-        Ok(Self { delimiter, encoding, ..Self::default() })
+    pub fn new(options: CsvOptions) -> Self {
+        Self { options, ..Self::default() }
     }
 
     pub fn feed(&mut self, chunk: &[u8]) -> Result<(), BadFile> {
@@ -75,23 +87,25 @@ impl CsvReader {
         self.read(&[], true)?;
         let (mut records, mut rows) = self.reading.expect("reading has begun");
         records.feed(&[], |record| rows.push(&record))?;
-        rows.into_table(self.encoding)
+        rows.into_table(self.options.encoding)
     }
 
     fn begin(&mut self, is_whole_file: bool) -> Result<(), BadFile> {
         let raw = std::mem::take(&mut self.sample);
-        self.encoding = Encoding::for_bom(&raw).map(|(encoding, _)| encoding).or(self.encoding);
-        self.decoder = self.encoding.map(Encoding::new_decoder);
-        let sample = self.encoding.map_or(raw.as_slice().into(), |encoding| {
+        let encoding = &mut self.options.encoding;
+        *encoding = Encoding::for_bom(&raw).map(|(encoding, _)| encoding).or(*encoding);
+        self.decoder = encoding.map(Encoding::new_decoder);
+        let sample = encoding.map_or(raw.as_slice().into(), |encoding| {
             std::borrow::Cow::Owned(encoding.decode(&raw).0.into_owned().into_bytes())
         });
         if sample.iter().take(4096).any(|&byte| byte == 0) {
             return Err(BadFile::new(
-                "This is not a text file. Save it as CSV or TSV; if it is UTF-16 text, give --encoding utf-16.",
+                "This file is in no format that latentkit reads. Save it as CSV or .xlsx; if it is UTF-16 text, give --encoding utf-16.",
             ));
         }
-        let layout = Layout::detect(&sample, is_whole_file, self.delimiter);
-        self.reading = Some((Records::new(layout.delimiter), Rows::new(layout)));
+        let layout = Layout::detect(&sample, is_whole_file, &self.options)?;
+        self.reading =
+            Some((Records::new(layout.delimiter, layout.has_quoting), Rows::new(layout)));
         self.read(&raw, false)
     }
 
@@ -121,7 +135,7 @@ impl Rows {
         Self {
             layout,
             seen: 0,
-            header_line: 0,
+            first_line: 0,
             names,
             labels,
             columns: Vec::new(),
@@ -133,16 +147,19 @@ impl Rows {
         self.seen += 1;
         let collect =
             |into: &mut Strings| record.cells().for_each(|cell| _ = into.push(cell.trim_ascii()));
-        match self.seen.saturating_sub(self.layout.title_records) {
-            0 => {}
-            1 => {
-                collect(&mut self.names);
-                self.header_line = record.line;
-                self.columns.resize_with(record.width(), ColumnBuilder::new);
+        let position = self.seen.saturating_sub(self.layout.title_records);
+        if position == 1 {
+            self.first_line = record.line;
+            self.columns.resize_with(record.width(), ColumnBuilder::new);
+            if self.layout.header_records == 0 {
+                record.cells().for_each(|_| _ = self.names.push(b""));
             }
-            2 if self.layout.is_qualtrics => collect(&mut self.labels),
-            3 if self.layout.is_qualtrics => {}
-            _ => return self.push_row(record),
+        }
+        match position {
+            _ if position > self.layout.header_records => return self.push_row(record),
+            1 => collect(&mut self.names),
+            2 => collect(&mut self.labels),
+            _ => {}
         }
         Ok(())
     }
@@ -160,6 +177,7 @@ impl Rows {
                 return Ok(());
             }
             if !record.cells().skip(width).all(is_blank)
+                || (self.layout.header_records == 0 && record.width() < width)
                 || !self.names.iter().skip(record.width()).all(is_blank)
             {
                 return Err(self.ragged(record));
@@ -172,7 +190,8 @@ impl Rows {
     }
 
     fn ragged(&self, record: &Record) -> BadFile {
-        let (found, wanted, header) = (record.width(), self.columns.len(), self.header_line);
+        let (found, wanted, line) = (record.width(), self.columns.len(), self.first_line);
+        let first = if self.layout.header_records == 0 { "first row" } else { "header" };
         let remedy = if found > wanted {
             "Put cells that contain the delimiter in quotation marks, or name every column."
         } else {
@@ -180,7 +199,7 @@ impl Rows {
         };
         let cells = if found == 1 { "cell" } else { "cells" };
         let message = format!(
-            "This row has {found} {cells}, but the header on line {header} has {wanted}. {remedy}"
+            "This row has {found} {cells}, but the {first} on line {line} has {wanted}. {remedy}"
         );
         BadFile::at(record.line, message)
     }
@@ -191,10 +210,16 @@ impl Rows {
                 "The file is empty. It needs a header and a row per respondent.",
             ));
         }
-        let texts = [&self.names, &self.labels]
-            .into_iter()
-            .chain(self.columns.iter().map(|column| &column.values));
-        let encoding = detect_encoding(texts);
+        let texts = || {
+            [&self.names, &self.labels]
+                .into_iter()
+                .chain(self.columns.iter().map(|column| &column.values))
+        };
+        let encoding = if texts().all(|strings| encoding::is_utf8(&strings.bytes)) {
+            UTF_8
+        } else {
+            encoding::guess_legacy(texts().flat_map(Strings::iter))
+        };
         let text = |bytes: &[u8]| encoding.decode_without_bom_handling(bytes).0.into_owned();
         let mut labels = self.labels.iter().map(text);
         let columns = self.columns.into_iter().zip(self.names.iter()).map(|(column, name)| {
@@ -207,26 +232,10 @@ impl Rows {
         });
         Ok(Table {
             columns: columns.collect(),
-            header_line: self.header_line,
+            header_line: (self.layout.header_records > 0).then_some(self.first_line),
             lines: self.lines,
             delimiter: self.layout.delimiter,
             encoding: decoded_from.unwrap_or(encoding).name(),
         })
     }
-}
-
-fn detect_encoding<'a>(texts: impl Iterator<Item = &'a Strings> + Clone) -> &'static Encoding {
-    // The detector is slow, and would say the same.
-    if texts
-        .clone()
-        .all(|strings| Encoding::utf8_valid_up_to(&strings.bytes) == strings.bytes.len())
-    {
-        return UTF_8;
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    for value in texts.flat_map(Strings::iter).filter(|value| !value.is_ascii()).take(10_000) {
-        detector.feed(value, false);
-        detector.feed(b" ", false);
-    }
-    detector.guess(None, Utf8Detection::Deny)
 }

@@ -1,6 +1,8 @@
 use crate::BadFile;
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
 
+/// For a file of one column. Text files do not hold this control character.
+pub const NO_DELIMITER: u8 = 0x1f;
 const MOST_RECORD_BYTES: usize = 64 << 20;
 const MOST_COLUMNS: usize = 100_000;
 
@@ -38,9 +40,10 @@ pub struct Records {
 }
 
 impl Records {
-    pub fn new(delimiter: u8) -> Self {
+    /// With a space as the delimiter, any run of spaces and tabs divides two cells.
+    pub fn new(delimiter: u8, has_quoting: bool) -> Self {
         Self {
-            parser: ReaderBuilder::new().delimiter(delimiter).build(),
+            parser: ReaderBuilder::new().delimiter(delimiter).quoting(has_quoting).build(),
             delimiter,
             earlier_input: Vec::new(),
             bytes: vec![0; 1024],
@@ -56,6 +59,9 @@ impl Records {
         chunk: &[u8],
         mut visit: impl FnMut(Record) -> Result<(), BadFile>,
     ) -> Result<(), BadFile> {
+        let untabbed = |&byte: &u8| if byte == b'\t' { b' ' } else { byte };
+        let spaced = (self.delimiter == b' ').then(|| Vec::from_iter(chunk.iter().map(untabbed)));
+        let chunk = spaced.as_deref().unwrap_or(chunk);
         let (mut start, mut at) = (0, 0);
         while at < chunk.len() || chunk.is_empty() {
             let (bytes, ends) = (&mut self.bytes[self.filled.0..], &mut self.ends[self.filled.1..]);
@@ -77,7 +83,10 @@ impl Records {
     }
 
     fn take_record(&mut self, input: &[u8]) -> Result<Record<'_>, BadFile> {
-        let (length, width) = std::mem::take(&mut self.filled);
+        let (length, mut width) = std::mem::take(&mut self.filled);
+        if self.delimiter == b' ' {
+            width = drop_empty_cells(&mut self.ends[..width]).max(1);
+        }
         let (bytes, ends) = (&self.bytes[..length], &self.ends[..width]);
         let inner_breaks = bytes.iter().filter(|&&byte| byte == b'\n').count() as u32;
         let parsed_line = self.parser.line() as u32 - u32::from(input.last() == Some(&b'\n'));
@@ -111,6 +120,18 @@ impl Records {
         self.ends.resize((2 * self.ends.len()).min(MOST_COLUMNS + 1), 0);
         Ok(())
     }
+}
+
+/// Returns how many cells are left.
+fn drop_empty_cells(ends: &mut [usize]) -> usize {
+    let (mut kept, mut start) = (0, 0);
+    for cell in 0..ends.len() {
+        if std::mem::replace(&mut start, ends[cell]) < start {
+            ends[kept] = start;
+            kept += 1;
+        }
+    }
+    kept
 }
 
 const STRAY_QUOTE: &str = "A quotation mark opens a cell here and is not closed at the cell's end, \

@@ -1,0 +1,45 @@
+// Loads what Rust was compiled to: as WebAssembly, or as its translation to JavaScript.
+import { readAsset } from "#platform";
+
+export type Call = (json: string, buffers: Uint8Array[]) => { json: string; buffers: Uint8Array[] };
+
+/** What wasm-bindgen generates for crates/wasm and crates/decoders. */
+export interface Glue {
+  __wbg_set_wasm(exports: object): void;
+  give(buffer: Uint8Array): void;
+  call(json: string): string;
+  take(): Uint8Array | undefined;
+}
+
+const MODULES = {
+  core: {
+    wasm: () => import("#built/core-wasm.js"),
+    js: () => import("#built/core-js.js"),
+  },
+  decoders: {
+    wasm: () => import("#built/decoders-wasm.js"),
+    js: () => import("#built/decoders-js.js"),
+  },
+};
+
+/** Makes a new instance. After a call has thrown, the instance is in an unknown state. */
+export async function instantiate(name: keyof typeof MODULES, form: "wasm" | "js"): Promise<Call> {
+  const [module, bytes] = await Promise.all([
+    MODULES[name][form](),
+    form === "wasm" ? readAsset(`${name}.wasm`) : undefined,
+  ]);
+  const glue = module.createGlue();
+  const imports = { "./core_bg.js": glue } as object as WebAssembly.Imports;
+  const exports: { __wbindgen_start?: () => void } = bytes
+    ? (await WebAssembly.instantiate(bytes, imports)).instance.exports
+    : module.instantiate(imports);
+  glue.__wbg_set_wasm(exports);
+  exports.__wbindgen_start?.();
+  return (request, given) => {
+    for (const buffer of given) glue.give(buffer);
+    const json = glue.call(request);
+    const buffers: Uint8Array[] = [];
+    for (let buffer = glue.take(); buffer; buffer = glue.take()) buffers.push(buffer);
+    return { json, buffers };
+  };
+}

@@ -1,0 +1,127 @@
+import type { Engine } from "../../engine/engine.js";
+import { FileError, InputError } from "../../engine/errors.js";
+import type { CodedColumn, CsvTable } from "../../engine/generated/protocol.js";
+import type { Chunks } from "../chunks.js";
+import { withoutValues } from "../strings.js";
+import { cellText, MOST_COLUMNS, type TableBody } from "../table.js";
+import { counted, quoted } from "../wording.js";
+import type { FileOptions } from "./options.js";
+
+/** No text file holds this control character. */
+export const NO_DELIMITER = "\x1f";
+export const DELIMITER_NAMES = new Map([
+  ["tab", "\t"],
+  ["\\t", "\t"],
+  ["space", " "],
+  ["none", NO_DELIMITER],
+]);
+
+function delimiterByte(delimiter: string | undefined): number | undefined {
+  const named = DELIMITER_NAMES.get(delimiter ?? "");
+  if (delimiter !== undefined && !named && !/^[\t !#-~]$/.test(delimiter)) {
+    throw new InputError(
+      `--delimiter must be one character, such as ";", or tab, space or none, not "${delimiter}".`,
+    );
+  }
+  return (named ?? delimiter)?.charCodeAt(0);
+}
+
+/** `ending` is that of the file's name. */
+export async function readCsv(
+  engine: Engine,
+  chunks: Chunks,
+  options: FileOptions,
+  ending?: string,
+): Promise<TableBody> {
+  const { encoding, names } = options;
+  const header = options.header ?? (names === undefined ? undefined : false);
+  const reader = await engine.open("csv.open", {
+    delimiter: delimiterByte(options.delimiter),
+    encoding,
+    header,
+    ending,
+  });
+  for await (const bytes of chunks) await engine.call("csv.feed", { reader, bytes });
+  const file = await engine.call("csv.finish", reader);
+  refuseTotals(file);
+  const delimiter = String.fromCharCode(file.delimiter);
+  const headerLine = file.headerLine ?? undefined;
+  const isProse = delimiter === NO_DELIMITER && (ending === "txt" || options.delimiter === "none");
+  const columns = headerLine || isProse ? file.columns : file.columns.map(withoutStars);
+  return {
+    rows: file.lines.length,
+    columns: nameColumns(
+      names === undefined && (headerLine || !isProse) ? columns : renamed(columns, names ?? "text"),
+      headerLine,
+    ),
+    lines: file.lines,
+    source: { delimiter, encoding: file.encoding, headerLine },
+    warnings:
+      header === undefined && !headerLine && !isProse
+        ? ["The first line holds only numbers, so it was read as a row. --names names the columns."]
+        : [],
+  };
+}
+
+/** Mplus writes a missing value as a star. */
+function withoutStars(column: CodedColumn): CodedColumn {
+  const isNumeric = column.values.bytes.every((byte) => byte <= 57 || byte === 69);
+  return isNumeric ? { ...column, values: withoutValues(column.values, "*") } : column;
+}
+
+/** Reads a list as Mplus does, where `u1-u3` is `u1 u2 u3`. */
+function expandNames(list: NonNullable<FileOptions["names"]>): string[] {
+  const entries = typeof list === "string" ? list.split(list.includes(",") ? "," : /[\s;]+/) : list;
+  return entries.flatMap((entry) => {
+    const [, stem, first, last] = /^(.*\D)(\d+)[-:]\1(\d+)$/.exec(entry.trim()) ?? [];
+    if (stem === undefined) return entry.trim() || [];
+    const length = Math.min(MOST_COLUMNS, Number(last) - Number(first) + 1);
+    return Array.from(
+      { length },
+      (_, i) => stem + String(Number(first) + i).padStart(first.length, "0"),
+    );
+  });
+}
+
+function renamed(columns: CodedColumn[], list: NonNullable<FileOptions["names"]>): CodedColumn[] {
+  const names = expandNames(list);
+  const filled = 1 + columns.findLastIndex((column) => column.values.bytes.length > 0);
+  if (names.length < filled || names.length > columns.length) {
+    throw new FileError({
+      message: `--names gives ${counted(names.length, "name")} for ${counted(columns.length, "column")}. Name each column, in order.`,
+    });
+  }
+  return names.map((name, index) => ({ ...columns[index], name }));
+}
+
+/** Drops the columns that a spreadsheet left empty, and numbers those without a name. */
+function nameColumns(columns: CodedColumn[], headerLine: number | undefined): CodedColumn[] {
+  const last = columns.findLastIndex((column) => column.name || column.values.bytes.length > 0);
+  // Without a header, a column is known only by its position.
+  const used = columns.filter(
+    ({ name, values }, index) => name || values.bytes.length > 0 || (!headerLine && index < last),
+  );
+  const seen = new Set<string>();
+  return used.map((column, index) => {
+    const name = column.name.normalize().trim() || `column ${index + 1}`;
+    if (seen.has(name)) {
+      const message = `Two columns are named ${quoted(name)}. Rename one. If this line is not the header, remove the lines above the header, or give --no-header.`;
+      throw new FileError({ message, line: headerLine });
+    }
+    seen.add(name);
+    return { ...column, name };
+  });
+}
+
+/** A spreadsheet's row of totals would pass for one more respondent, with huge values. */
+function refuseTotals({ columns: [first, ...others], lines }: CsvTable): void {
+  const last = lines.length - 1;
+  if (last < 1 || others.length === 0 || first.codes.indexOf(first.codes[last]) < last) return;
+  const label = cellText(first, last);
+  if (/^((grand )?totals?|sum|합계|총계):?$/i.test(label)) {
+    throw new FileError({
+      message: `The last row is labelled ${quoted(label)}, so it is no respondent. Remove it.`,
+      line: lines[last],
+    });
+  }
+}

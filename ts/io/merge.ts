@@ -1,0 +1,131 @@
+// Several files as one table.
+import { InputError } from "../engine/errors.js";
+import type { CodedColumn } from "../engine/generated/protocol.js";
+import { joinArrays } from "./chunks.js";
+import { joinCounts } from "./counts.js";
+import { answerKey } from "./missing.js";
+import { foldedName } from "./select.js";
+import { packStrings } from "./strings.js";
+import { asCoded, type Column, type Table } from "./table.js";
+import { counted, listed, quoted } from "./wording.js";
+
+type Merged = Omit<Table, "readSeconds">;
+
+function constant(name: string, text: string, rows: number): CodedColumn {
+  return { name, values: packStrings([text]), codes: new Uint8Array(rows) };
+}
+
+function shifted(parts: (Uint8Array | Uint32Array)[], steps: number[]): Uint32Array {
+  const all = joinArrays(Uint32Array, parts);
+  for (let part = 0, at = 0, shift = 0; part < parts.length; shift += steps[part++])
+    for (const end = at + parts[part].length; at < end; at++) all[at] += shift;
+  return all;
+}
+
+function stack(parts: CodedColumn[]): Column {
+  const sizes = parts.map(({ values }) => values.ends.length);
+  const bytes = parts.map(({ values }) => values.bytes);
+  const ends = parts.map(({ values }) => values.ends);
+  return {
+    name: parts[0].name,
+    values: {
+      bytes: joinArrays(Uint8Array, bytes),
+      ends: shifted(
+        ends,
+        bytes.map(({ length }) => length),
+      ),
+    },
+    codes: shifted(
+      parts.map(({ codes }) => codes),
+      sizes,
+    ),
+    valuesPerSource: sizes,
+  };
+}
+
+function mergedLabels(tables: Merged[], parts: (Column | undefined)[]): Column["valueLabels"] {
+  const known = new Map<string, { label: string; file?: string }>();
+  parts.forEach((column, index) => {
+    for (const [code, label] of Object.entries(column?.valueLabels ?? {})) {
+      const earlier = known.get(code) ?? { label, file: tables[index].name };
+      if (answerKey(earlier.label) !== answerKey(label)) {
+        throw new InputError(
+          `In column ${quoted(column?.name ?? "")}, code ${code} means ${quoted(earlier.label)} in ${earlier.file} but ${quoted(label)} in ${tables[index].name}. Give the files the same codes and labels.`,
+        );
+      }
+      known.set(code, earlier);
+    }
+  });
+  return known.size > 0
+    ? Object.fromEntries([...known].map(([code, { label }]) => [code, label]))
+    : undefined;
+}
+
+/** For each name, its column in each table. Case and spacing count only where one table needs them. */
+function matchColumns(tables: Merged[]): (Column | undefined)[][] {
+  const areDistinct = tables.every(
+    ({ columns }) => new Set(columns.map(({ name }) => foldedName(name))).size === columns.length,
+  );
+  const matched = new Map<string, (Column | undefined)[]>();
+  tables.forEach(({ columns }, index) => {
+    for (const column of columns) {
+      const key = areDistinct ? foldedName(column.name) : column.name;
+      const parts = matched.get(key) ?? tables.map(() => undefined);
+      parts[index] = column;
+      matched.set(key, parts);
+    }
+  });
+  return [...matched.values()];
+}
+
+function gapWarnings(tables: Merged[], matched: (Column | undefined)[][]): string[] {
+  return tables.flatMap(({ name }, index) => {
+    const lacking = matched.filter((parts) => !parts[index]);
+    if (index > 0 && matched.length > 0 && !matched.some((parts) => parts[0] && parts[index])) {
+      throw new InputError(
+        `${name} has no column in common with ${tables[0].name}. Files are merged by column name, so give them the same header.`,
+      );
+    }
+    const names = lacking.map((parts) => quoted(parts.find(Boolean)?.name ?? "", 30));
+    return names.length > 0
+      ? `${name} lacks ${listed(names, 6)}, so its rows are missing there.`
+      : [];
+  });
+}
+
+/** Puts the rows of the tables below each other, by column name, and adds a column `file`. */
+export function mergeTables(tables: Merged[]): Merged {
+  const counts = tables.flatMap((table) => table.counts ?? []);
+  if (counts.length > 0 && counts.length < tables.length)
+    throw new InputError("Some of the files are word counts and some are tables. Give one kind.");
+  const matched = matchColumns(tables);
+  const warnings = [...tables.flatMap((table) => table.warnings), ...gapWarnings(tables, matched)];
+  const columns = matched.map((parts): Column => {
+    const present = parts.flatMap((column) => column ?? []);
+    const declared = [...new Set(present.flatMap((column) => column.declaredMissing ?? []))];
+    return {
+      ...stack(
+        parts.map((column, i) => (column ? asCoded(column) : constant("", "", tables[i].rows))),
+      ),
+      name: present[0].name,
+      label: present.find((column) => column.label)?.label,
+      valueLabels: mergedLabels(tables, parts),
+      declaredMissing: declared.length > 0 ? declared : undefined,
+    };
+  });
+  if (!columns.some(({ name }) => foldedName(name) === "file"))
+    columns.push(stack(tables.map(({ name = "", rows }) => constant("file", name, rows))));
+  return {
+    kind: "table",
+    name: `${tables[0].name} and ${counted(tables.length - 1, "more file")}`,
+    rows: tables.reduce((sum, { rows }) => sum + rows, 0),
+    columns,
+    counts: counts.length > 0 ? joinCounts(counts) : undefined,
+    lines: joinArrays(
+      Uint32Array,
+      tables.map(({ lines, rows }) => lines ?? new Uint32Array(rows).map((_, row) => row + 1)),
+    ),
+    sources: tables.flatMap((table) => table.sources),
+    warnings,
+  };
+}
