@@ -1,8 +1,10 @@
 // Bundles the TypeScript. One file per entry starts much sooner than a tree of modules.
-import { writeFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { ROOT, runBin } from "./shell.js";
+
+const KOREAN_FILES = { "korean.wasm": "pkg/garu_wasm_bg.wasm", "korean.gmdl": "models/base.gmdl" };
 
 /** `#built/name.js` is a file that the build puts beside the bundles. */
 const builtFiles: Plugin = {
@@ -48,7 +50,11 @@ export async function bundle(): Promise<string[]> {
     build({ ...common, entryPoints: { browser: "ts/index.ts" }, splitting: true }),
     build({
       ...common,
-      entryPoints: { node: "ts/node.ts", cli: "ts/cli/main.ts" },
+      entryPoints: {
+        node: "ts/node.ts",
+        cli: "ts/cli/main.ts",
+        "korean-helper": "ts/text/korean/helper.ts",
+      },
       platform: "node",
       splitting: true,
       banner: {
@@ -60,6 +66,8 @@ export async function bundle(): Promise<string[]> {
   const [script, style] = page.outputFiles.map((file) => JSON.stringify(file.text));
   const assets = `export const script = ${script};\nexport const style = ${style};\n`;
   writeFileSync(join(ROOT, "dist", "report-assets.js"), assets);
+  for (const [name, path] of Object.entries(KOREAN_FILES))
+    copyFileSync(join(ROOT, "node_modules", "garu-ko", path), join(ROOT, "dist", name));
   runBin("typescript", "tsc", ["-p", "tsconfig.types.json"]);
   return [page, ...others].flatMap((result) => Object.keys(result.metafile.inputs));
 }

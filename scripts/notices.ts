@@ -15,9 +15,12 @@ export function npmNotices(bundledFiles: string[]): string {
   const names = bundledFiles.flatMap(
     (file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [],
   );
-  const notices = [...new Set(names)]
-    .sort()
-    .map((name) => notice(name.slice("node_modules/".length), join(ROOT, name)));
+  const notices = [...new Set(names)].sort().map((name) => {
+    const { license, author } = JSON.parse(readFileSync(join(ROOT, name, "package.json"), "utf8"));
+    // Some packages have no licence file, and say it only here.
+    const terms = [license, author?.name ?? author].filter(Boolean).join(", by ");
+    return notice(`${name.slice("node_modules/".length)} (${terms})`, join(ROOT, name));
+  });
   return notices.join("\n\n");
 }
 

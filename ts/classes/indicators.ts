@@ -159,7 +159,7 @@ export async function learnIndicators(
     },
   );
   for (const column of roles.text) {
-    const text = await learnText(reading, column, options, defaultMinCount);
+    const text = await learnText(reading, column, options, { defaultMinCount });
     const { tokeniser, vocabulary, counts, missing } = text;
     const { keys, words } = vocabulary;
     const givenLength = options.lengthExposure ?? false;

@@ -44,7 +44,7 @@ export async function lca(data: Data, options: LcaOptions = {}): Promise<LcaResu
     );
     const { posterior } = await classifyRows(reading, dataset.dataset, model.parameters, labels);
     const texts = textBlocksOf(model).map((block, i) => ({
-      ...summariseText(block.set.column, dataset.texts[i]),
+      ...summariseText(dataset.texts[i]),
       typicalAnswers:
         options.examples === false
           ? undefined
@@ -112,8 +112,6 @@ function settingsOf(options: LcaOptions): LcaSettings {
     countFamily: options.countFamily ?? "poisson",
     equalVariances: options.equalVariances ?? false,
     lengthExposure: options.lengthExposure ?? false,
-    language: options.language === "none" ? "none" : "en",
-    stem: options.stem ?? false,
     recode: [options.recode ?? []].flat(),
     missing: listOf(options.missing),
     weights: options.weights,

@@ -1,14 +1,8 @@
 import * as z from "zod/mini";
 import type { Engine } from "../engine/engine.js";
 import { MOST_LEVELS } from "../io/items.js";
-import {
-  damaged,
-  names,
-  type SavedModel,
-  strings,
-  TOKENISER,
-  writeModelFile,
-} from "../io/model-file.js";
+import { damaged, names, type SavedModel, strings, writeModelFile } from "../io/model-file.js";
+import { TOKENISER } from "../text/tokeniser.js";
 import {
   type Block,
   blocksOf,

@@ -1,5 +1,6 @@
-import type { Kind, Tokeniser } from "../engine/generated/protocol.js";
+import type { Kind } from "../engine/generated/protocol.js";
 import type { Item } from "../io/items.js";
+import type { Tokeniser } from "../text/tokeniser.js";
 
 export interface TextSet {
   family: "text";

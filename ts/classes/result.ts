@@ -88,8 +88,6 @@ export interface LcaSettings {
   countFamily: "poisson" | "negbin";
   equalVariances: boolean;
   lengthExposure: boolean;
-  language: "en" | "none";
-  stem: boolean;
   recode: string[];
   missing: string[];
   weights?: string;

@@ -1,5 +1,5 @@
 // Reads the files that a command names.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import type { EngineOptions } from "../engine/engine.js";
 import { FileError } from "../engine/errors.js";
 import { explainingFileErrors, readTable } from "../io/files.js";
@@ -25,20 +25,36 @@ export async function readModel(file: string, { backend }: EngineOptions): Promi
   }
 }
 
-/** The options that are a path on the command line, and a file's content in the library. */
+/** A list is the words themselves, unless a file has that name. */
+function readList(text: string): string | Uint8Array {
+  return existsSync(text) && !statSync(text).isDirectory() ? readBytes(text) : text;
+}
+
+/** The options that can be a path on the command line, and a file's content in the library. */
 const PATH_OPTIONS: Record<string, (path: string, options: EngineOptions) => unknown> = {
   vocab: readBytes,
   model: readModel,
+  stopWords: readList,
+  keepWords: readList,
+  dictionary: readList,
+  synonyms: readList,
 };
 
-export function pathsIn(options: object): [key: string, path: string][] {
+function pathOptions(options: object): [key: string, paths: string | string[]][] {
   return Object.entries(options).filter(([key]) => key in PATH_OPTIONS);
+}
+
+export function pathsIn(options: object): string[] {
+  return pathOptions(options).flatMap(([, paths]) => paths);
 }
 
 export async function withContents<Options extends EngineOptions>(
   typed: Options,
 ): Promise<Options> {
   const contents: Record<string, unknown> = {};
-  for (const [key, path] of pathsIn(typed)) contents[key] = await PATH_OPTIONS[key](path, typed);
+  for (const [key, paths] of pathOptions(typed)) {
+    const read = (path: string): unknown => PATH_OPTIONS[key](path, typed);
+    contents[key] = await (Array.isArray(paths) ? Promise.all(paths.map(read)) : read(paths));
+  }
   return { ...typed, ...contents };
 }

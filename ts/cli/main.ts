@@ -7,6 +7,7 @@ import { addLca } from "./lca.js";
 import { addPredict, addSimulate } from "./models.js";
 import { printable } from "./terminal.js";
 import { addLda, addSampleSize } from "./topics.js";
+import { addCollocations, addDtm } from "./words.js";
 
 const BAD_USAGE = 2;
 
@@ -18,7 +19,16 @@ const program = new Command("latentkit")
     "after",
     "\nExamples:\n  latentkit inspect survey.xlsx\n  latentkit lca survey.csv --items q1:q8 --text comment -k 1-6 --out classes\n  latentkit lda news.jsonl --text text -k 20 --out topics",
   );
-for (const add of [addInspect, addLca, addLda, addSampleSize, addPredict, addSimulate])
+for (const add of [
+  addInspect,
+  addLca,
+  addLda,
+  addSampleSize,
+  addDtm,
+  addCollocations,
+  addPredict,
+  addSimulate,
+])
   add(program);
 
 // A reader that stops early, as `head` does, is no fault.

@@ -73,8 +73,43 @@ export function addTextOptions(command: Command): Command {
       "drop words in more than this share of the texts (default: 0.2 to 0.7)",
       number,
     )
-    .option("--stop-words <words>", "more words to drop", joined)
-    .option("--keep-words <words>", "words to keep despite the stop list and --max-share", joined)
+    .option("--min-documents <n>", "the fewest texts that a word must be in", number)
+    .option("--min-length <n>", "the fewest characters that a word needs", number)
+    .option("--max-words <n>", "keep only the most frequent words", number)
+    .option("--stop-words <words|file>", "more words to drop; repeats", repeated)
+    .option("--no-default-stop-words", "turn the built-in stop words off")
+    .option(
+      "--keep-words <words|file>",
+      "words to keep despite the stop list and --max-share",
+      repeated,
+    )
+    .option("--dictionary <words|file>", "words and phrases to keep whole; repeats", repeated)
+    .option(
+      "--synonyms <words|file>",
+      "a set on each line, with commas; its first word stands for all",
+      repeated,
+    )
+    .option("--phrases [npmi]", "join strong collocations into single terms (0.5)", number)
     .option("--stem", "count the forms of an English word as one")
-    .option("--language <name>", "auto, en, or none to split on white space (default: auto)");
+    .option(
+      "--pos <parts>",
+      "of Korean: nouns, verbs, adjectives, adverbs (default: nouns)",
+      joined,
+    )
+    .option("--split-compounds", "cut Korean compounds into their nouns")
+    .option("--language <name>", "auto, en, ko, or none to split on white space (default: auto)")
+    .option("--separator <character>", "between the words of text that is already tokenised")
+    .hook("preAction", (self) => {
+      // Commander gives a negated flag the value true, which would pass for the user's choice.
+      if (self.getOptionValue("defaultStopWords"))
+        self.setOptionValue("defaultStopWords", undefined);
+    });
+}
+
+/** A command that takes each row as a document. */
+export function addDocumentCommand(program: Command, name: string, description: string): Command {
+  return addFiles(program.command(name).description(description))
+    .optionsGroup("Documents:")
+    .option("--text <column>", "the column of text (default: the one called text)")
+    .option("--drop-duplicates", "leave out documents that repeat an earlier one");
 }

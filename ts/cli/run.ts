@@ -78,7 +78,7 @@ export function analyseFiles<Options extends ReadOptions, R extends Result>(
   return run(
     { json, out, force },
     {
-      inputs: [...files, ...pathsIn(typed).map(([, path]) => path)],
+      inputs: [...files, ...pathsIn(typed)],
       async analyse(onProgress) {
         const options = await withContents({ ...(typed as Options), onProgress });
         check?.(options);

@@ -4,7 +4,7 @@ import type { LdaOptions, SampleSizeOptions } from "../topics/options.js";
 import { checkSampleSizeOptions, sampleSize } from "../topics/sample-size.js";
 import {
   addCarry,
-  addFiles,
+  addDocumentCommand,
   addInputOptions,
   addOutputOptions,
   addTextOptions,
@@ -14,10 +14,10 @@ import { analyseFiles } from "./run.js";
 import { ldaText, sampleSizeText } from "./topics-text.js";
 
 function addTopicCommand(program: Command, name: string, description: string): Command {
-  return addFiles(program.command(name).description(description))
-    .optionsGroup("Documents:")
-    .option("--text <column>", "the column of text (default: the one called text)")
-    .option("--vocab <file>", "the words of an LDA-C or Matrix Market file, one to a line");
+  return addDocumentCommand(program, name, description).option(
+    "--vocab <file>",
+    "the words of an LDA-C or Matrix Market file, one to a line",
+  );
 }
 
 function addFitOptions(command: Command): Command {

@@ -36,6 +36,9 @@ export const textsOrNumbers: z.ZodMiniType = z.optional(
     error: "a value or a list of values",
   }),
 );
+export const callback: z.ZodMiniType = z.optional(
+  z.custom((value) => typeof value === "function", { error: "a function" }),
+);
 export const seed: z.ZodMiniType = wholeNumber(0, 2 ** 32 - 1);
 
 export const ENGINE_CHECKS = {
@@ -44,7 +47,7 @@ export const ENGINE_CHECKS = {
   signal: z.optional(
     z.custom((value) => value instanceof AbortSignal, { error: "an AbortSignal" }),
   ),
-  onProgress: z.optional(z.custom((value) => typeof value === "function", { error: "a function" })),
+  onProgress: callback,
 };
 
 export function optionName(key: string): string {

@@ -14,7 +14,7 @@ export function withBigKindsRoles(table: Table): Table {
   const [id, date, keywords, body, exclusion] = [ID, DATE, KEYWORDS, BODY, EXCLUSION].map((name) =>
     table.columns.find((column) => column.name === name),
   );
-  if (!id || !(keywords ?? body)) return table;
+  if (!id || !(keywords ?? body) || table.roles) return table;
   const marks = exclusion ? cellTexts(exclusion) : [];
   const [excluded, seen] = [new Map<number, string>(), new Set<string>()];
   cellTexts(id).forEach((article, row) => {
@@ -26,7 +26,7 @@ export function withBigKindsRoles(table: Table): Table {
   return {
     ...table,
     columns: table.columns.map((column) => {
-      if (column === keywords) return { ...column, isTokenised: true };
+      if (column === keywords) return { ...column, separator: "," };
       const caveat = `BigKinds cuts it at 200 characters. "${KEYWORDS}" has the words of the whole article.`;
       return column === body ? { ...column, caveat } : column;
     }),

@@ -13,6 +13,7 @@ export interface Reading {
   table: Table;
   missing: MissingCodes;
   decimal?: DecimalMark;
+  tokenise?: RowOptions["tokenise"];
   /** How many respondents each row stands for. A row of weight zero is not looked at. */
   weights?: Float64Array;
   /** Rows that are not analysed, whatever they hold, with the reason. Their weight is zero. */
@@ -28,6 +29,7 @@ export function beginReading(engine: Engine, table: Table, options: RowOptions):
     table,
     missing: new MissingCodes(options.missing),
     decimal: options.decimal,
+    tokenise: options.tokenise,
     excluded: new Map(),
     warnings: [...table.warnings],
     began: performance.now(),

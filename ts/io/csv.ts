@@ -10,20 +10,28 @@ export function csvCell(cell: CsvCell): string {
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-/** CSV text in pieces, so that a large table is never one string. */
-export function* csvChunks(
-  header: readonly string[],
-  rows: Iterable<readonly CsvCell[]>,
-): Generator<string> {
-  let chunk = `${header.map(csvCell).join(",")}\n`;
-  for (const row of rows) {
-    chunk += `${row.map(csvCell).join(",")}\n`;
-    if (chunk.length > 1 << 16) {
+/** Gathers short pieces of text, so that a large file is neither one string nor a million writes. */
+export function* inChunks(pieces: Iterable<string>): Generator<string> {
+  let chunk = "";
+  for (const piece of pieces) {
+    chunk += piece;
+    if (chunk.length > 1 << 17) {
       yield chunk;
       chunk = "";
     }
   }
   yield chunk;
+}
+
+export function csvChunks(
+  header: readonly string[],
+  rows: Iterable<readonly CsvCell[]>,
+): Generator<string> {
+  function* lines(): Generator<string> {
+    yield `${header.map(csvCell).join(",")}\n`;
+    for (const row of rows) yield `${row.map(csvCell).join(",")}\n`;
+  }
+  return inChunks(lines());
 }
 
 /**

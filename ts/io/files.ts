@@ -6,6 +6,7 @@ import { Engine } from "../engine/engine.js";
 import { InputError } from "../engine/errors.js";
 import { checkOptions } from "../engine/options.js";
 import type { Content } from "./chunks.js";
+import { PREPARED_FILE } from "./formats/prepared.js";
 import type { NamedContent } from "./formats/texts.js";
 import { endingOf, named, READ_CHECKS, type ReadOptions, readFiles } from "./read.js";
 import type { Table } from "./table.js";
@@ -60,6 +61,8 @@ function filesIn(folder: string, warnings: string[]): NamedContent[] {
     .filter((name) => !/(^|\/)(\.|~\$|__MACOSX)/.test(name))
     .filter((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.isFile())
     .sort((a, b) => a.normalize().localeCompare(b.normalize(), "en", { numeric: true }));
+  if (all.includes(PREPARED_FILE))
+    return [fileAt(join(folder, PREPARED_FILE), `${basename(folder)}/${PREPARED_FILE}`)];
   const texts = all.filter((name) => endingOf(name) === "txt");
   const tables = all.filter((name) => DATA_ENDINGS.test(endingOf(name) ?? ""));
   const chosen = new Set(texts.length > tables.length ? texts : tables);

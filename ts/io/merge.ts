@@ -61,6 +61,16 @@ function mergedLabels(tables: Merged[], parts: (Column | undefined)[]): Column["
     : undefined;
 }
 
+function sharedTokenising([first, ...others]: Column[]): Pick<Column, "separator" | "prepared"> {
+  const way = ({ separator, prepared }: Column): string => JSON.stringify([separator, prepared]);
+  if (others.some((column) => way(column) !== way(first))) {
+    throw new InputError(
+      `The files' column ${quoted(first.name)} is cut into words in different ways. Merge the raw texts, and then prepare them.`,
+    );
+  }
+  return { separator: first.separator, prepared: first.prepared };
+}
+
 /** For each name, its column in each table. Case and spacing count only where one table needs them. */
 function matchColumns(tables: Merged[]): (Column | undefined)[][] {
   const areDistinct = tables.every(
@@ -109,6 +119,7 @@ export function mergeTables(tables: Merged[]): Merged {
       ),
       name: present[0].name,
       label: present.find((column) => column.label)?.label,
+      ...sharedTokenising(present),
       valueLabels: mergedLabels(tables, parts),
       declaredMissing: declared.length > 0 ? declared : undefined,
     };
@@ -125,6 +136,7 @@ export function mergeTables(tables: Merged[]): Merged {
       Uint32Array,
       tables.map(({ lines, rows }) => lines ?? new Uint32Array(rows).map((_, row) => row + 1)),
     ),
+    roles: tables[0].roles,
     sources: tables.flatMap((table) => table.sources),
     warnings,
   };

@@ -14,11 +14,6 @@ export interface SavedModel {
 
 export const strings: z.ZodMiniArray<z.ZodMiniString<string>> = z.array(z.string());
 export const names: typeof strings = strings.check(z.minLength(1));
-export const TOKENISER = z.object({
-  whiteSpaceOnly: z.boolean(),
-  stem: z.boolean(),
-  stopWords: strings,
-});
 
 export function damaged(): FileError {
   return new FileError({

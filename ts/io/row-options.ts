@@ -1,4 +1,4 @@
-import { flag, oneOf, text, texts, textsOrNumbers } from "../engine/options.js";
+import { callback, flag, oneOf, text, texts, textsOrNumbers } from "../engine/options.js";
 import type { DecimalMark } from "./cells.js";
 import { READ_CHECKS, type ReadOptions } from "./read.js";
 import type { ColumnList } from "./select.js";
@@ -15,6 +15,8 @@ export interface RowOptions extends ReadOptions {
   carry?: ColumnList;
   /** Keeps the rows that a BigKinds export marks as duplicates or exceptions. */
   keepExcluded?: boolean;
+  /** Your own function from a text to its words, in place of the built-in rules. */
+  tokenise?: (text: string) => readonly string[] | Promise<readonly string[]>;
 }
 
 export const ROW_CHECKS = {
@@ -24,4 +26,5 @@ export const ROW_CHECKS = {
   id: text,
   carry: texts,
   keepExcluded: flag,
+  tokenise: callback,
 };

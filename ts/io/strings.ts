@@ -1,4 +1,5 @@
 import type { Strings } from "../engine/generated/protocol.js";
+import { joinArrays } from "./chunks.js";
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = new TextEncoder();
@@ -45,6 +46,17 @@ export function sliceStrings(strings: Strings, first: number, bytes: number): St
 /** The strings, with those that are this one character made empty. */
 export function withoutValues(strings: Strings, character: string): Strings {
   if (!strings.bytes.includes(character.charCodeAt(0))) return strings;
-  const texts = Array.from(strings.ends, (_, index) => stringAt(strings, index));
-  return packStrings(texts.map((text) => (text === character ? "" : text)));
+  return packStrings(unpackStrings(strings).map((text) => (text === character ? "" : text)));
+}
+
+export function unpackStrings(strings: Strings): string[] {
+  return Array.from(strings.ends, (_, index) => stringAt(strings, index));
+}
+
+export function appendStrings({ bytes, ends }: Strings, texts: readonly string[]): Strings {
+  const more = packStrings(texts);
+  return {
+    bytes: joinArrays(Uint8Array, [bytes, more.bytes]),
+    ends: joinArrays(Uint32Array, [ends, more.ends.map((end) => bytes.length + end)]),
+  };
 }

@@ -1,6 +1,6 @@
 import { FileError, InputError } from "../engine/errors.js";
 import type { CodedColumn, Counts } from "../engine/generated/protocol.js";
-import { packStrings, stringAt } from "./strings.js";
+import { packStrings, stringAt, unpackStrings } from "./strings.js";
 import { formatCount, quoted } from "./wording.js";
 
 export const MOST_COLUMNS = 100_000;
@@ -18,8 +18,10 @@ export interface ColumnNotes {
   valueLabels?: Readonly<Record<string, string>>;
   /** The codes that the file declares missing. Their cells are empty. */
   declaredMissing?: string[];
-  /** Whether each cell is a list of words, with commas. */
-  isTokenised?: boolean;
+  /** If each cell is a list of words, what stands between them. */
+  separator?: string;
+  /** If `dtm` has cut the text into words, the text options that it had. */
+  prepared?: object;
   /** A warning for those who analyse its text. */
   caveat?: string;
   /** In a merged table, how many of the values came from each file. */
@@ -78,7 +80,10 @@ export interface Table {
 
 /** What the reader of a format makes. */
 export interface TableBody
-  extends Pick<Table, "rows" | "columns" | "counts" | "matrixColumns" | "lines" | "warnings"> {
+  extends Pick<
+    Table,
+    "rows" | "columns" | "counts" | "matrixColumns" | "lines" | "roles" | "warnings"
+  > {
   source: Omit<Source, "name" | "format" | "rows">;
 }
 
@@ -93,7 +98,7 @@ export function cellText(column: Column, row: number): string {
 
 export function cellTexts(column: Column): string[] {
   if (!("values" in column)) return Array.from(column.numbers, (_, row) => cellText(column, row));
-  const texts = Array.from(column.values.ends, (_, code) => stringAt(column.values, code));
+  const texts = unpackStrings(column.values);
   return Array.from(column.codes, (code) => texts[code]);
 }
 
@@ -204,7 +209,12 @@ function toCodedColumn(name: string, cells: ArrayLike<Cell>): CodedColumn & Colu
     if (code === known.size) known.set(cells[row], code);
     codes[row] = code;
   }
-  const texts = Array.from(known.keys(), textOf);
-  const isTokenised = Array.isArray([...known.keys()].find((cell) => cell)) || undefined;
-  return { name, values: packStrings(texts), codes, isTokenised };
+  const distinct = [...known.keys()];
+  const lists = distinct.filter(Array.isArray);
+  const hasComma = lists.some((list) => list.some((word) => String(word).includes(",")));
+  const separator = lists.length === 0 ? undefined : hasComma ? "\t" : ",";
+  const texts = distinct.map((cell) =>
+    Array.isArray(cell) ? cell.map(textOf).join(separator) : textOf(cell),
+  );
+  return { name, values: packStrings(texts), codes, separator };
 }

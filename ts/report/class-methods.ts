@@ -2,7 +2,7 @@
 import { classCount } from "../classes/diagnostics.js";
 import { type ClassFit, type LcaSummary, selectedFit } from "../classes/result.js";
 import { counted, formatCount, listed, quoted } from "../io/wording.js";
-import { vocabularySentence } from "./text.js";
+import { splittingSentence, vocabularySentence } from "./text.js";
 
 export function sampleSentence({ n, rows, settings }: LcaSummary): string {
   const leftOut = rows.read - rows.used;
@@ -69,8 +69,6 @@ function indicatorPhrases(
 export function methodsParagraph(summary: LcaSummary): string {
   const { settings, texts, version, seed } = summary;
   const fit = selectedFit(summary);
-  const splitting =
-    settings.language === "none" ? "at white space" : "at Unicode word boundaries and lower-cased";
   return [
     `Latent class models were fitted by maximum likelihood with latentkit ${version} to ${sampleSentence(summary)}.`,
     `The indicators, independent within a class, were ${listed(indicatorPhrases(fit, summary))}.`,
@@ -83,8 +81,7 @@ export function methodsParagraph(summary: LcaSummary): string {
       "Codes that the file declares missing were treated as missing.",
     summary.missingAnswers.some(({ rows }) => rows > 0) &&
       "Rows with some answers missing were kept, and contributed the answers they had.",
-    texts.length > 0 &&
-      `Text was split ${splitting}${settings.stem ? ", and reduced to stems by the Snowball English stemmer" : ""}.`,
+    texts.length > 0 && splittingSentence(texts[0]),
     ...texts.map(vocabularySentence),
     `Estimation used accelerated EM (seed ${seed}), until a pass gained less than ${settings.tolerance} in log-likelihood per row or for at most ${counted(settings.maxIterations, "pass", "passes")}.`,
     selectionSentence(summary),

@@ -1,5 +1,8 @@
 /** The view leaves a place with one of these names, and the page's script draws in it. */
-export type FigureName = ClassFigureName | TopicFigureName | "sample-sizes";
+export type FigureName =
+  ClassFigureName | TopicFigureName | PairFigureName | "sample-sizes" | "top-words";
+
+export type PairFigureName = "network" | "keywords" | "correlations" | "scatter";
 
 export type TopicFigureName =
   "topic-criteria" | "topic-map" | "topic-words" | "topic-clouds" | "trends" | "groups";
@@ -12,3 +15,6 @@ export const MOST_IN_FIGURE = 36;
 
 /** Figures with a panel per topic show at most this many: the largest. */
 export const MOST_TOPIC_PANELS = 48;
+
+export const NETWORK_PAIRS = 70;
+export const TOP_WORDS = 25;

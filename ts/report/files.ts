@@ -8,22 +8,42 @@ import { saveModel } from "../models/saved.js";
 import type { Prediction } from "../models/use.js";
 import { type TopicModel, topicWordRows } from "../topics/model.js";
 import type { LdaResult, SampleSizeResult } from "../topics/result.js";
+import type { DtmResult } from "../words/dtm.js";
+import type { CollocationResult } from "../words/result.js";
 import { classColumns, classTables } from "./class-tables.js";
+import { dtmFiles } from "./dtm-files.js";
+import { frequencyTable, stepTable } from "./dtm-tables.js";
 import { renderReport } from "./html.js";
+import { pairTables } from "./pair-tables.js";
 import { type ByRow, rowLabelsOf, rowsCsv } from "./rows.js";
 import type { ReportTable } from "./table.js";
+import { droppedTable } from "./text.js";
 import { topicTables } from "./topic-tables.js";
 
 export type Result =
-  LcaResult | LdaResult | SampleSizeResult | Prediction | Simulation | Inspection;
+  | LcaResult
+  | LdaResult
+  | SampleSizeResult
+  | Prediction
+  | Simulation
+  | Inspection
+  | DtmResult
+  | CollocationResult;
 export type ResultFiles = Record<string, string | Uint8Array | Iterable<string>>;
 
 /** What `--json` prints. A fit's model and rows have files of their own. */
 export function resultJson(result: Result): string {
   const shown =
-    "model" in result
-      ? { ...result, model: undefined, posterior: undefined, documentTopics: undefined }
-      : result;
+    result.command === "predict"
+      ? result
+      : {
+          ...result,
+          model: undefined,
+          posterior: undefined,
+          documentTopics: undefined,
+          matrix: undefined,
+          prepared: undefined,
+        };
   const plain = (_: string, value: unknown): unknown =>
     ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
   return `${JSON.stringify(shown, plain)}\n`;
@@ -117,6 +137,17 @@ async function ownFiles(result: Result): Promise<ResultFiles> {
         "topic-word-matrix.csv": forExcel(topicWordCsv(result.model), [result.model.words]),
         ...(await tableFiles(topicTables(result))),
       };
+    case "dtm":
+      return {
+        ...dtmFiles(result),
+        ...(await tableFiles([
+          stepTable(result),
+          frequencyTable(result),
+          droppedTable([result.cleaning]),
+        ])),
+      };
+    case "collocations":
+      return tableFiles(pairTables(result));
     case "sample-size":
       return tableFiles(topicTables(result));
   }

@@ -2,11 +2,16 @@ import type { JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
 import { type LcaSummary, selectedFit } from "../classes/result.js";
 import type { LdaSummary, SampleSizeResult } from "../topics/result.js";
+import type { DtmSummary } from "../words/dtm.js";
+import type { CollocationResult } from "../words/result.js";
 import { ClassReport } from "./class-view.js";
+import { TOP_WORDS } from "./figure-names.js";
 import type { FigureData } from "./page.js";
+import { pairFigureData } from "./pair-figure-data.js";
 import { SampleSizeReport, TopicReport } from "./topic-view.js";
+import { DtmReport, PairReport } from "./word-view.js";
 
-export type Summary = LcaSummary | LdaSummary | SampleSizeResult;
+export type Summary = LcaSummary | LdaSummary | SampleSizeResult | DtmSummary | CollocationResult;
 
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:";
@@ -70,6 +75,22 @@ function contentOf(summary: Summary): { name: string; view: JSX.Element; data: F
         data: { topics: { fits, selected, topics, trends, groups } },
       };
     }
+    case "dtm": {
+      const leaders = (["count", "documents", "tfIdf"] as const).flatMap((key) =>
+        summary.vocabulary.toSorted((a, b) => b[key] - a[key]).slice(0, TOP_WORDS),
+      );
+      return {
+        name: "Document-term matrix",
+        view: <DtmReport summary={summary} />,
+        data: { vocabulary: [...new Set(leaders)] },
+      };
+    }
+    case "collocations":
+      return {
+        name: "Collocations",
+        view: <PairReport result={summary} />,
+        data: { pairs: pairFigureData(summary) },
+      };
     case "sample-size":
       return {
         name: "Sample-size study",

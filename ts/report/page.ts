@@ -1,18 +1,27 @@
-// The script inside report.html. It draws the figures, and lets them be downloaded.
+// The script inside report.html. It draws the figures, lets them be downloaded, and sorts tables.
 import type { SampleSizeResult } from "../topics/result.js";
-import type { ClassFigureName, TopicFigureName } from "./figure-names.js";
+import type { DtmSummary } from "../words/dtm.js";
+import type { ClassFigureName, PairFigureName, TopicFigureName } from "./figure-names.js";
 import { CLASS_FIGURES, type ClassFigureData } from "./figures/classes.js";
 import { download } from "./figures/download.js";
+import { PAIR_FIGURES, topWords } from "./figures/pairs.js";
 import { sampleSizeCurves } from "./figures/sample-size.js";
 import { type Choice, TOPIC_FIGURES, type TopicFigureData } from "./figures/topics.js";
+import type { PairFigureData } from "./pair-figure-data.js";
 
 export type FigureData =
-  { classes: ClassFigureData } | { topics: TopicFigureData } | { study: SampleSizeResult };
+  | { classes: ClassFigureData }
+  | { topics: TopicFigureData }
+  | { study: SampleSizeResult }
+  | { pairs: PairFigureData }
+  | { vocabulary: DtmSummary["vocabulary"] };
 
 const data: FigureData = JSON.parse(document.getElementById("figure-data")?.textContent ?? "");
 
 function draw(name: string, text: number, choice: Choice): SVGSVGElement {
   if ("classes" in data) return CLASS_FIGURES[name as ClassFigureName](data.classes, text);
+  if ("pairs" in data) return PAIR_FIGURES[name as PairFigureName](data.pairs);
+  if ("vocabulary" in data) return topWords(data.vocabulary);
   return "topics" in data
     ? TOPIC_FIGURES[name as TopicFigureName](data.topics, choice)
     : sampleSizeCurves(data.study);
@@ -44,4 +53,17 @@ for (const figure of document.querySelectorAll<HTMLElement>("[data-figure]")) {
       download(shown, text > 0 ? `${name}-${text + 1}` : name, format),
     );
   }
+}
+
+for (const table of document.querySelectorAll<HTMLTableElement>("table[data-shown]")) {
+  const [headings, body] = [[...table.querySelectorAll("th")], table.tBodies[0]];
+  headings.forEach((heading, column) => {
+    heading.querySelector("button")?.addEventListener("click", () => {
+      const key = (row: HTMLTableRowElement): number => Number(row.cells[column].dataset.key);
+      const rows = [...body.rows].sort((a, b) => key(b) - key(a));
+      for (const [rank, row] of rows.entries()) row.hidden = rank >= Number(table.dataset.shown);
+      body.append(...rows);
+      for (const other of headings) other.ariaSort = other === heading ? "descending" : null;
+    });
+  });
 }

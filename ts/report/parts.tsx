@@ -7,42 +7,55 @@ import { formatRows, percent, type ReportTable } from "./table.js";
 const MOST_TABLE_ROWS = 300;
 const MOST_OPEN_ROWS = 24;
 
+/** A table that sorts shows this many of its rows. */
+export const SORTED_ROWS = 50;
+
 export function Table({ table }: { table: ReportTable }): JSX.Element | null {
-  const { title, note, columns, rows, marked, name } = table;
+  const { title, note, columns, rows, marked, name, sortKeys } = table;
   if (rows.length === 0) return null;
+  const most = sortKeys ? rows.length : MOST_TABLE_ROWS;
   const alignment = (column: number): string | undefined =>
     columns[column].format === "text" ? "text" : undefined;
   return (
-    <details class="table" open={rows.length <= MOST_OPEN_ROWS}>
+    <details class="table" open={rows.length <= MOST_OPEN_ROWS || sortKeys !== undefined}>
       <summary>{title}</summary>
       <div class="scroll">
-        <table>
+        <table data-shown={sortKeys && SORTED_ROWS}>
           <thead>
             <tr>
               {columns.map(({ heading }, j) => (
                 <th scope="col" class={alignment(j)}>
-                  {heading}
+                  {typeof sortKeys?.[0][j] === "number" ? (
+                    <button type="button" class="sort">
+                      {heading}
+                    </button>
+                  ) : (
+                    heading
+                  )}
                 </th>
               ))}
             </tr>
           </thead>
           <tbody>
-            {formatRows(table, MOST_TABLE_ROWS).map((row, i) => (
+            {formatRows(table, most).map((row, i) => (
               <tr
+                hidden={sortKeys && i >= SORTED_ROWS}
                 class={
                   i === marked ? "marked" : table.isGrouped && i > 0 && row[0] ? "group" : undefined
                 }
               >
                 {row.map((cell, j) => (
-                  <td class={alignment(j)}>{cell}</td>
+                  <td class={alignment(j)} data-key={sortKeys?.[i][j]?.toPrecision(7)}>
+                    {cell}
+                  </td>
                 ))}
               </tr>
             ))}
           </tbody>
         </table>
       </div>
-      {rows.length > MOST_TABLE_ROWS && (
-        <p class="note">{`${counted(rows.length - MOST_TABLE_ROWS, "more row")} are in ${name}.csv.`}</p>
+      {rows.length > most && (
+        <p class="note">{`${counted(rows.length - most, "more row")} are in ${name}.csv.`}</p>
       )}
       {note && <p class="note">{note}</p>}
     </details>

@@ -17,6 +17,8 @@ export interface ReportTable {
   marked?: number;
   /** Whether the first column names groups of rows, and is shown once per group. */
   isGrouped?: boolean;
+  /** By row and column, what a reader can sort by, highest first. `null` in a column that does not sort. */
+  sortKeys?: (number | null)[][];
 }
 
 export function columns(formats: Record<string, Format>): ReportTable["columns"] {

@@ -2,7 +2,7 @@
 import { counted, listed } from "../io/wording.js";
 import type { CorpusSummary, LdaSummary, SampleSizeResult } from "../topics/result.js";
 import { percent } from "./table.js";
-import { vocabularySentence } from "./text.js";
+import { splittingSentence, vocabularySentence } from "./text.js";
 
 export function corpusPhrase({ documents, words, tokens }: CorpusSummary): string {
   return `${counted(documents, "document")} with ${counted(tokens, "token")} of ${counted(words, "word")}`;
@@ -28,7 +28,7 @@ function fittingSentences(summary: CorpusSummary): string[] {
     : "collapsed variational Bayes of order zero";
   return [
     `Latent Dirichlet allocation was fitted with latentkit ${version} to ${corpusPhrase(summary)}.`,
-    cleaning ? vocabularySentence(cleaning) : "",
+    cleaning ? `${splittingSentence(cleaning)} ${vocabularySentence(cleaning)}` : "",
     `Estimation used ${method} ${passes === null ? "until convergence" : `for ${counted(passes, "pass", "passes")}`}, with ${alpha === null ? "an asymmetric α learned from the data" : `α = ${alpha}`}, η = ${eta} and seed ${seed}.`,
   ];
 }

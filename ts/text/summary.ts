@@ -1,7 +1,8 @@
 // What results say about a column of text.
 import { type Column, cellText } from "../io/table.js";
-import type { LearnedText } from "./documents.js";
-import type { DroppedWord } from "./vocabulary.js";
+import type { PreparedText } from "./documents.js";
+import { isTokenised, type Tokeniser } from "./tokeniser.js";
+import type { DroppedWord, Reason } from "./vocabulary.js";
 
 const QUOTES = 3;
 const LONGEST_QUOTE = 400;
@@ -14,15 +15,29 @@ export interface TextSummary {
   tokens: { before: number; after: number };
   minCount: number;
   maxShare: number;
+  /** The bounds that were given. */
+  minDocuments?: number;
+  minLength?: number;
+  maxWords?: number;
   dropped: { tooCommon: DroppedWord[]; stopWords: string[]; tooRare: number };
+  /** How the words were found. The numbers are of the entries that were applied. */
+  method: Pick<Tokeniser, "korean" | "stem"> & {
+    isTokenised: boolean;
+    dictionary: number;
+    synonyms: number;
+    phrases: number;
+  };
 }
 
-export function summariseText(name: string, { vocabulary, answered }: LearnedText): TextSummary {
+export function summariseText(text: PreparedText): TextSummary {
+  const { vocabulary, answered, tokeniser, corpus, settings } = text;
   const { keys, dropped, minCount, maxShare, tokens } = vocabulary;
-  const because = (reason: string): typeof dropped =>
+  const because = (reason: Reason): typeof dropped =>
     dropped.filter((word) => word.reason === reason);
+  const isAsGiven = isTokenised(tokeniser, corpus.column);
+  const hasKorean = corpus.hasKorean || (!isAsGiven && keys.some((key) => /[가-힣]/.test(key)));
   return {
-    name,
+    name: corpus.column.name,
     documents: Math.round(answered),
     words: { before: keys.length + dropped.length, after: keys.length },
     tokens: {
@@ -31,10 +46,23 @@ export function summariseText(name: string, { vocabulary, answered }: LearnedTex
     },
     minCount,
     maxShare,
+    minDocuments: settings.minDocuments,
+    minLength: settings.minLength,
+    maxWords: settings.maxWords,
     dropped: {
-      tooCommon: [...because("too common"), ...because("form of a common word")],
+      tooCommon: [...because("too common"), ...because("form of a common word")].map(
+        ({ term: _, ...word }) => word,
+      ),
       stopWords: because("stop word").map(({ word }) => word),
       tooRare: because("too rare").length,
+    },
+    method: {
+      isTokenised: isAsGiven,
+      korean: hasKorean ? tokeniser.korean : undefined,
+      stem: tokeniser.stem,
+      dictionary: tokeniser.dictionary?.length ?? 0,
+      synonyms: tokeniser.synonyms?.length ?? 0,
+      phrases: tokeniser.phrases?.flat().length ?? 0,
     },
   };
 }

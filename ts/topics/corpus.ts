@@ -9,10 +9,10 @@ import { withWords, wordsNeeded } from "../io/counts.js";
 import { readLines } from "../io/formats/texts.js";
 import { ColumnFinder } from "../io/select.js";
 import { type Column, place, type Table } from "../io/table.js";
-import { counted, listed, quoted } from "../io/wording.js";
-import { applyText, learnText } from "../text/documents.js";
-import { TEXT_CHECKS, tokeniserOf } from "../text/options.js";
+import { applyText, emptyRows, FOR_DOCUMENTS, learnText, textColumn } from "../text/documents.js";
+import { TEXT_CHECKS } from "../text/options.js";
 import { summariseText, type TextSummary } from "../text/summary.js";
+import { PLAIN_TOKENISER } from "../text/tokeniser.js";
 import type { Lexicon } from "./model.js";
 import type { TopicFitOptions } from "./options.js";
 
@@ -39,45 +39,22 @@ interface Counted extends Pick<Corpus, "lexicon" | "column" | "cleaning"> {
   missing?: Uint8Array;
 }
 
-function defaultMinCount(documents: number): number {
-  return Math.max(2, Math.min(5, Math.floor(documents / 100)));
-}
-
-function textColumn(
-  { table }: Reading,
-  finder: ColumnFinder,
-  name: string | undefined,
-  usual = "text",
-): Column {
-  const column =
-    name === undefined
-      ? table.columns.length === 1
-        ? table.columns[0]
-        : finder.find(usual)
-      : finder.one(name, "--text");
-  if (column) return column;
-  throw new InputError(
-    `Name the column of text with --text. ${place(table)} has ${listed(table.columns.map((other) => quoted(other.name, 30)))}.`,
-  );
-}
-
 async function countText(
   reading: Reading,
   finder: ColumnFinder,
   options: TopicFitOptions,
   known?: Lexicon,
 ): Promise<Counted> {
-  const column = textColumn(
-    reading,
-    finder,
-    options.text,
-    reading.table.roles?.text ?? known?.source?.column,
-  );
+  const column = textColumn(reading, finder, options.text, known?.source?.column);
   if (known) {
-    const tokeniser = known.source?.tokeniser ?? { ...tokeniserOf({}), stopWords: [] };
-    return { ...(await applyText(reading, column, tokeniser, known.keys)), lexicon: known, column };
+    const tokeniser = known.source?.tokeniser ?? PLAIN_TOKENISER;
+    return {
+      ...(await applyText(reading, column, tokeniser, known.keys, options.dropDuplicates)),
+      lexicon: known,
+      column,
+    };
   }
-  const text = await learnText(reading, column, options, defaultMinCount);
+  const text = await learnText(reading, column, options, FOR_DOCUMENTS);
   const { keys, words } = text.vocabulary;
   const lexicon = { keys, words, source: { column: column.name, tokeniser: text.tokeniser } };
   return {
@@ -85,7 +62,7 @@ async function countText(
     missing: text.missing,
     lexicon,
     column,
-    cleaning: summariseText(column.name, text),
+    cleaning: summariseText(text),
   };
 }
 
@@ -148,13 +125,12 @@ export async function prepareCorpus(
   known?: Lexicon,
 ): Promise<Corpus> {
   const table = await withVocab(engine, given, options.vocab);
-  if (table.rows === 0)
-    throw new InputError(
-      `${place(table)} has no documents. Give a file with one document per row.`,
-    );
   if (known) refuseTextOptions(options, "the model's own vocabulary is used");
-  else if (table.counts)
-    refuseTextOptions(options, "the word counts of an LDA-C file are taken as they are");
+  else if (table.counts) refuseTextOptions(options, "word counts are taken as they are");
+  if (table.counts && options.dropDuplicates)
+    throw new InputError(
+      "--drop-duplicates needs the text, and this file has word counts. Leave it out.",
+    );
   const finder = new ColumnFinder(table);
   const reading = beginReading(engine, table, options);
   const { counts, missing, ...found } = table.counts
@@ -162,25 +138,14 @@ export async function prepareCorpus(
     : await countText(reading, finder, options, known);
 
   const lengths = new Uint32Array(table.rows);
-  const leftOut: Corpus["leftOut"] = [];
-  for (let row = 0, entry = 0; row < table.rows; row++) {
+  for (let row = 0, entry = 0; row < table.rows; row++)
     for (; entry < counts.ends[row]; entry++) lengths[row] += counts.counts[entry];
-    if (lengths[row] === 0)
-      leftOut.push({
-        row,
-        reason: reading.excluded.get(row) ?? (missing?.[row] ? "no text" : "no vocabulary word"),
-      });
-  }
+  const leftOut = emptyRows(reading, { counts, missing });
   if (leftOut.length === table.rows) {
     throw new InputError(
       `${place(table, found.column)}: No document has a word ${known ? "that the model knows" : "in it"}. Check that this is the right file.`,
     );
   }
-  const wordless = leftOut.length - reading.excluded.size;
-  if (wordless > 0)
-    reading.warnings.push(
-      `Left out: ${counted(wordless, "document")} without any vocabulary word.`,
-    );
   return {
     ...found,
     handle: await engine.open("topics.prepare", { counts, words: found.lexicon.keys.length }),

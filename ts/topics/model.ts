@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import type { Engine } from "../engine/engine.js";
-import type { Tokeniser, TopicParameters } from "../engine/generated/protocol.js";
-import { damaged, names, type SavedModel, TOKENISER, writeModelFile } from "../io/model-file.js";
+import type { TopicParameters } from "../engine/generated/protocol.js";
+import { damaged, names, type SavedModel, writeModelFile } from "../io/model-file.js";
+import { TOKENISER, type Tokeniser } from "../text/tokeniser.js";
 import { MOST_TOPICS } from "./options.js";
 
 /** The words of a model, with all that is needed to find them in new documents. */

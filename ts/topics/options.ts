@@ -10,8 +10,7 @@ import {
 } from "../engine/options.js";
 import { type Content, isContent } from "../io/chunks.js";
 import type { DateOrder } from "../io/dates.js";
-import { ROW_CHECKS, type RowOptions } from "../io/row-options.js";
-import { TEXT_CHECKS, type TextOptions } from "../text/options.js";
+import { DOCUMENT_CHECKS, type DocumentOptions } from "../text/options.js";
 import type { TopicModel } from "./model.js";
 
 export const MOST_TOPICS = 2000;
@@ -23,7 +22,7 @@ export type Period = (typeof PERIODS)[number];
 export interface SourceOptions {
   /** The column of text. Default: the only column, or the one called `text`. */
   text?: string;
-  /** For LDA-C data: the words in the order of their numbers, or the content of a file of them. */
+  /** For word counts: the words in the order of their numbers, or the content of a file of them. */
   vocab?: readonly string[] | Content;
 }
 
@@ -34,7 +33,7 @@ export const SOURCE_CHECKS = {
   ),
 };
 
-export interface TopicFitOptions extends RowOptions, SourceOptions, TextOptions {
+export interface TopicFitOptions extends DocumentOptions, SourceOptions {
   /** Default: `batch`, unless the corpus is too large for it. */
   method?: "batch" | "online";
   /** The exact number of passes over the documents. Default: until convergence. */
@@ -56,9 +55,8 @@ export interface TopicFitOptions extends RowOptions, SourceOptions, TextOptions 
 }
 
 const FIT_CHECKS = {
-  ...ROW_CHECKS,
+  ...DOCUMENT_CHECKS,
   ...SOURCE_CHECKS,
-  ...TEXT_CHECKS,
   method: oneOf(["batch", "online"]),
   passes: wholeNumber(1, 1_000_000),
   alpha: numberFrom(1e-4, 100),

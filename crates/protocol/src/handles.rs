@@ -23,7 +23,17 @@ pub fn with<T: Any, R>(handle: Handle, work: impl FnOnce(&mut T) -> R) -> Reply<
     HELD.with_borrow_mut(|held| {
         held.get_mut(&handle).and_then(|value| value.downcast_mut()).map(work)
     })
-    .ok_or_else(|| Failure::internal(format!("handle {handle} is gone or of another kind")))
+    .ok_or_else(|| gone(handle))
+}
+
+/// Frees the handle.
+pub fn take<T: Any>(handle: Handle) -> Reply<T> {
+    let held = HELD.with_borrow_mut(|held| held.remove(&handle));
+    held.and_then(|value| value.downcast().ok()).map(|value| *value).ok_or_else(|| gone(handle))
+}
+
+fn gone(handle: Handle) -> Failure {
+    Failure::internal(format!("handle {handle} is gone or of another kind"))
 }
 
 pub fn shared<T: Any>(handle: Handle) -> Reply<Arc<T>> {

@@ -15,6 +15,7 @@ mod classes;
 mod files;
 mod handles;
 mod jobs;
+mod pairs;
 mod text;
 mod topics;
 #[cfg(test)]
@@ -53,9 +54,20 @@ operations! {
     "model.read" => files::read_model,
     "corpus.open" => text::open_corpus,
     "corpus.add" => text::add_documents,
+    "corpus.originals" => text::originals,
+    "corpus.forms" => text::forms,
+    "corpus.settle" => text::settle,
+    "corpus.join" => text::join,
+    "corpus.prepared" => text::prepared,
     "corpus.terms" => text::terms,
+    "corpus.highest" => text::highest,
     "corpus.counts" => text::counts,
-    "keywords" => text::keywords,
+    "pairs.open" => pairs::open,
+    "pairs.step" => pairs::step,
+    "pairs.best" => pairs::best,
+    "pairs.hits" => pairs::hits,
+    "pairs.measure" => pairs::measure,
+    "keywords" => pairs::keywords,
     "classes.prepare" => classes::prepare,
     "classes.start" => classes::start,
     "classes.step" => classes::step,

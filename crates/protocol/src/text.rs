@@ -1,12 +1,25 @@
 use crate::handles::{self, Handle};
 use crate::{Reply, buffer::Buffer, files::Strings};
-use latentkit_core::text::{self, Corpus, Splitting};
+use latentkit_core::text::{self, Corpus, Rules};
+use latentkit_formats as formats;
+use std::borrow::Cow;
 
 wire! {
-    pub struct Tokeniser {
-        white_space_only: bool,
+    pub enum Splitting {
+        Words,
+        WordsAndKorean,
+        WhiteSpace,
+        Separator(char),
+    }
+
+    pub struct CorpusRules {
+        splitting: Splitting,
+        /// Whether the texts come from `corpus.prepared`.
+        is_prepared: bool,
         stem: bool,
         stop_words: Vec<String>,
+        dictionary: Vec<String>,
+        synonyms: Vec<Vec<String>>,
     }
 
     pub struct Documents {
@@ -14,19 +27,32 @@ wire! {
         texts: Strings,
     }
 
+    pub struct Phrases {
+        corpus: Handle,
+        phrases: Vec<Vec<String>>,
+    }
+
     pub struct DocumentWeights {
         corpus: Handle,
         weights: Buffer<f64>,
     }
 
+    /// By term. One that is no word has a count of zero.
     pub struct Terms {
-        keys: Vec<String>,
-        labels: Vec<String>,
+        /// With line breaks between them.
+        keys: Buffer<u8>,
+        /// The same. Empty where it is the key.
+        labels: Buffer<u8>,
         is_stop_word: Buffer<u8>,
         counts: Buffer<f64>,
         documents: Buffer<f64>,
         /// The number of words in each document, stop words included.
         lengths: Buffer<u32>,
+    }
+
+    pub struct TermValues {
+        corpus: Handle,
+        values: Buffer<u8>,
     }
 
     pub struct Selection {
@@ -57,40 +83,95 @@ impl From<text::Counts> for Counts {
     }
 }
 
-pub fn open_corpus(Tokeniser { white_space_only, stem, stop_words }: Tokeniser) -> Reply<Handle> {
-    let splitting = if white_space_only { Splitting::WhiteSpace } else { Splitting::Words };
-    Ok(handles::hold(Corpus::new(splitting, stem, &stop_words)))
+pub fn open_corpus(rules: CorpusRules) -> Reply<Handle> {
+    let CorpusRules { splitting, is_prepared, stem, stop_words, dictionary, synonyms } = rules;
+    let splitting = match splitting {
+        Splitting::Words => text::Splitting::Words,
+        Splitting::WordsAndKorean => text::Splitting::WordsAndKorean,
+        Splitting::WhiteSpace => text::Splitting::WhiteSpace,
+        Splitting::Separator(separator) => text::Splitting::Separator(separator),
+    };
+    Ok(handles::hold(Corpus::new(
+        splitting,
+        is_prepared,
+        &Rules { stem, stop_words, dictionary, synonyms },
+    )))
+}
+
+fn unpacked(texts: &formats::Strings) -> impl Iterator<Item = Cow<'_, str>> {
+    // The strict check is several times quicker, and all but always passes.
+    texts
+        .iter()
+        .map(|text| str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Cow::from))
+}
+
+fn packed(texts: impl Iterator<Item = impl AsRef<str>>) -> Strings {
+    let mut strings = formats::Strings::default();
+    texts.for_each(|text| _ = strings.push(text.as_ref().as_bytes()));
+    strings.into()
 }
 
 pub fn add_documents(Documents { corpus, texts }: Documents) -> Reply<()> {
     handles::with(corpus, |corpus: &mut Corpus| {
-        let texts = latentkit_formats::Strings::from(texts);
-        texts.iter().for_each(|text| corpus.add(&String::from_utf8_lossy(text)));
+        unpacked(&texts.into()).for_each(|text| corpus.add(&text))
     })
+}
+
+pub fn originals(corpus: Handle) -> Reply<Buffer<u32>> {
+    handles::with(corpus, |corpus: &mut Corpus| corpus.originals().into())
+}
+
+pub fn forms(corpus: Handle) -> Reply<Strings> {
+    handles::with(corpus, |corpus: &mut Corpus| packed(corpus.forms()))
+}
+
+/// The texts are the words of each form.
+pub fn settle(Documents { corpus, texts }: Documents) -> Reply<()> {
+    handles::with(corpus, |corpus: &mut Corpus| corpus.settle(unpacked(&texts.into())))
+}
+
+pub fn join(Phrases { corpus, phrases }: Phrases) -> Reply<()> {
+    handles::with(corpus, |corpus: &mut Corpus| corpus.join(&phrases))
+}
+
+pub fn prepared(corpus: Handle) -> Reply<Strings> {
+    handles::with(corpus, |corpus: &mut Corpus| packed(corpus.prepared()))
 }
 
 pub fn terms(DocumentWeights { corpus, weights }: DocumentWeights) -> Reply<Terms> {
     handles::with(corpus, |corpus: &mut Corpus| {
         let terms = corpus.terms(&weights.into_vec());
+        let lines = |line: for<'a> fn(&text::Term<'a>) -> &'a str| {
+            let words = terms.iter().map(|term| if term.count > 0.0 { line(term) } else { "" });
+            Vec::from_iter(words).join("\n").into_bytes().into()
+        };
         Terms {
-            keys: terms.iter().map(|term| term.key.clone()).collect(),
-            labels: terms.iter().map(|term| term.label.clone()).collect(),
+            keys: lines(|term| term.key),
+            labels: lines(|term| if term.label == term.key { "" } else { term.label }),
             is_stop_word: terms.iter().map(|term| term.is_stop_word.into()).collect(),
             counts: terms.iter().map(|term| term.count).collect(),
             documents: terms.iter().map(|term| term.documents).collect(),
-            lengths: corpus.documents().map(|tokens| tokens.len() as u32).collect(),
+            lengths: corpus.lengths().into(),
         }
     })
 }
 
-pub fn counts(Selection { corpus, keys, documents, missing }: Selection) -> Reply<Counts> {
-    let rows = documents.into_vec().into_iter().zip(missing.into_vec());
-    let rows = rows.map(|(document, missing)| (missing == 0).then_some(document as usize));
-    handles::with(corpus, |corpus: &mut Corpus| corpus.counts(&keys, rows).into())
+pub fn highest(TermValues { corpus, values }: TermValues) -> Reply<Buffer<u8>> {
+    handles::with(corpus, |corpus: &mut Corpus| corpus.highest(&values.into_vec()).into())
 }
 
-/// Takes each group's count of every word. Gives each word's signed G² for the group against the rest.
-pub fn keywords(groups: Vec<Buffer<f64>>) -> Reply<Vec<Buffer<f64>>> {
-    let groups: Vec<Vec<f64>> = groups.into_iter().map(Buffer::into_vec).collect();
-    Ok(text::keywords(&groups).into_iter().map(Buffer::from).collect())
+impl Selection {
+    /// Runs `work` with the corpus, the keys, and each row's document.
+    pub fn with<T>(
+        self,
+        work: impl FnOnce(&Corpus, &[String], &mut dyn Iterator<Item = Option<usize>>) -> T,
+    ) -> Reply<T> {
+        let rows = self.documents.into_vec().into_iter().zip(self.missing.into_vec());
+        let mut rows = rows.map(|(document, missing)| (missing == 0).then_some(document as usize));
+        handles::with(self.corpus, |corpus: &mut Corpus| work(corpus, &self.keys, &mut rows))
+    }
+}
+
+pub fn counts(selection: Selection) -> Reply<Counts> {
+    selection.with(|corpus, keys, rows| corpus.counts(keys, rows).into())
 }

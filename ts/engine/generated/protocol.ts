@@ -26,6 +26,12 @@ export type Codes = Uint8Array | Uint32Array;
 
 export type Collapse = { set: number, column: number, };
 
+export type CorpusRules = { splitting: Splitting, 
+/**
+ * Whether the texts come from `corpus.prepared`.
+ */
+isPrepared: boolean, stem: boolean, stopWords: Array<string>, dictionary: Array<string>, synonyms: Array<Array<string>>, };
+
 /**
  * A sparse document-term matrix, row by row.
  */
@@ -59,6 +65,28 @@ export type FittedTopics = { parameters: TopicParameters, passes: number, conver
  */
 logLiks: Array<number>, tokens: Array<number>, };
 
+export type FoundPairs = { 
+/**
+ * How many qualified, of which these are the strongest.
+ */
+found: number, 
+/**
+ * Two for each pair.
+ */
+terms: Uint32Array, 
+/**
+ * Four for each pair: o11, o10, o01 and o00.
+ */
+cells: Float64Array, };
+
+export type Hit = { document: number, words: [string, string], };
+
+export type HitQuery = { search: number, corpus: number, 
+/**
+ * Two for each pair.
+ */
+terms: Uint32Array, most: number, };
+
 export type Indicators = { kind: Kind, values: Values, };
 
 export type Kind = { "categorical": { levels: Array<number>, } } | { "poisson": { columns: number, } } | { "negativeBinomial": { columns: number, } } | { "normal": { columns: number, equalVariances: boolean, } } | { "text": { words: number, givenLength: boolean, } };
@@ -68,7 +96,21 @@ export type Kind = { "categorical": { levels: Array<number>, } } | { "poisson": 
  */
 export type LdacLines = { bytes: Uint8Array, firstLine: number, };
 
+export type Measure = "observed" | "expected" | "logLikelihood" | "simpleLogLikelihood" | "chiSquared" | "chiSquaredYates" | "phi" | "tScore" | "zScore" | "oeRatio" | "pmi" | "npmi" | "dice" | "weightedEuclidean" | "logLikelihoodP" | "chiSquaredP" | "chiSquaredYatesP" | "fisherLog10P";
+
+export type Measured = { 
+/**
+ * By measure, then by table.
+ */
+values: Array<Float64Array>, 
+/**
+ * What pairs are ranked by, on either side of chance.
+ */
+strengths: Float64Array, };
+
 export type ModelFile = { description: string, tensors: Array<Tensor>, };
+
+export type Nearness = "adjacent" | { "window": number } | "sentence" | "document";
 
 export type NotableWord = { word: number, probability: number, overall: number, frex: number, };
 
@@ -89,6 +131,20 @@ export type Outcome = {
  * One column per class: the shares, then the rows of each set of indicators.
  */
 parameters: Float64Array, logLik: number, iterations: number, converged: boolean, collapse?: Collapse | null, };
+
+export type PairBudget = { search: number, mentions: number, threads: number, };
+
+export type PairQuery = { corpus: number, nearness: Nearness, 
+/**
+ * By document.
+ */
+weights: Float64Array, 
+/**
+ * By term.
+ */
+isEligible: Uint8Array, partnersOf?: number | null, minCount: number, ranking: Measure, smoothing: number, avoiding: boolean, most: number, };
+
+export type Phrases = { corpus: number, phrases: Array<Array<string>>, };
 
 export type Prepared = { dataset: number, totalWeight: number, distinctRows: number, 
 /**
@@ -132,22 +188,41 @@ rounds: number,
  */
 outcomes?: Array<T> | null, };
 
+export type Splitting = "words" | "wordsAndKorean" | "whiteSpace" | { "separator": string };
+
 /**
  * UTF-8 strings in one buffer, with where each ends.
  */
 export type Strings = { bytes: Uint8Array, ends: Uint32Array, };
 
+export type Tables = { 
+/**
+ * Four for each table.
+ */
+cells: Float64Array, smoothing: number, measures: Array<Measure>, ranking: Measure, };
+
 export type Tensor = { name: string, shape: Array<number>, values: Float64Array, };
 
-export type Terms = { keys: Array<string>, labels: Array<string>, isStopWord: Uint8Array, counts: Float64Array, documents: Float64Array, 
+export type TermValues = { corpus: number, values: Uint8Array, };
+
+/**
+ * By term. One that is no word has a count of zero.
+ */
+export type Terms = { 
+/**
+ * With line breaks between them.
+ */
+keys: Uint8Array, 
+/**
+ * The same. Empty where it is the key.
+ */
+labels: Uint8Array, isStopWord: Uint8Array, counts: Float64Array, documents: Float64Array, 
 /**
  * The number of words in each document, stop words included.
  */
 lengths: Uint32Array, };
 
 export type TextFiles = { files: Strings, encoding?: string | null, };
-
-export type Tokeniser = { whiteSpaceOnly: boolean, stem: boolean, stopWords: Array<string>, };
 
 export type TopicDetails = { map: Array<[number, number]>, words: Array<Array<NotableWord>>, };
 
@@ -209,10 +284,21 @@ export interface Operations {
   "numbers.parse": { input: NumberTexts; output: Float64Array };
   "model.write": { input: ModelFile; output: Uint8Array };
   "model.read": { input: Uint8Array; output: ModelFile };
-  "corpus.open": { input: Tokeniser; output: number };
+  "corpus.open": { input: CorpusRules; output: number };
   "corpus.add": { input: Documents; output: null };
+  "corpus.originals": { input: number; output: Uint32Array };
+  "corpus.forms": { input: number; output: Strings };
+  "corpus.settle": { input: Documents; output: null };
+  "corpus.join": { input: Phrases; output: null };
+  "corpus.prepared": { input: number; output: Strings };
   "corpus.terms": { input: DocumentWeights; output: Terms };
+  "corpus.highest": { input: TermValues; output: Uint8Array };
   "corpus.counts": { input: Selection; output: Counts };
+  "pairs.open": { input: PairQuery; output: number };
+  "pairs.step": { input: PairBudget; output: number };
+  "pairs.best": { input: number; output: FoundPairs };
+  "pairs.hits": { input: HitQuery; output: Array<Array<Hit>> };
+  "pairs.measure": { input: Tables; output: Measured };
   "keywords": { input: Array<Float64Array>; output: Array<Float64Array> };
   "classes.prepare": { input: Observations; output: Prepared };
   "classes.start": { input: RunPlan; output: number };

@@ -8,6 +8,8 @@ export function loadAddon(): Call {
 const ASSETS: Record<string, () => URL> = {
   "core.wasm": () => new URL("./core.wasm", import.meta.url),
   "decoders.wasm": () => new URL("./decoders.wasm", import.meta.url),
+  "korean.wasm": () => new URL("./korean.wasm", import.meta.url),
+  "korean.gmdl": () => new URL("./korean.gmdl", import.meta.url),
 };
 
 export async function readAsset(name: string): Promise<Uint8Array<ArrayBuffer>> {
@@ -34,4 +36,8 @@ export async function* gunzip(chunks: AsyncIterable<Uint8Array>): AsyncGenerator
   for await (const chunk of chunks) parts.push(chunk.slice());
   const reader = new Blob(parts).stream().pipeThrough(new DecompressionStream("gzip")).getReader();
   for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+}
+
+export function startHelper(): never {
+  throw new Error("An analysis in the browser has one thread.");
 }

@@ -2,6 +2,7 @@
 import { FileError } from "../../engine/errors.js";
 import { type Chunks, peek, wholeFile, wholeLines } from "../chunks.js";
 import { type Cell, type Column, columnsOfRows, type TableBody, toColumn } from "../table.js";
+import { asPrepared, isDescription } from "./prepared.js";
 
 /** The longest text that JavaScript can hold is a little more. */
 const MOST_BYTES = 500e6;
@@ -53,7 +54,13 @@ async function readLines(chunks: Chunks): Promise<TableBody> {
       lines.push(line + offset);
     }
   }
-  return { ...body(rows.length, columnsOfRows(rows)), lines: Uint32Array.from(lines) };
+  const [first] = rows;
+  const from = isDescription(first) ? 1 : 0;
+  const table = {
+    ...body(rows.length - from, columnsOfRows(rows.slice(from))),
+    lines: Uint32Array.from(lines.slice(from)),
+  };
+  return isDescription(first) ? asPrepared(table, first) : table;
 }
 
 function body(rows: number, columns: Column[]): TableBody {

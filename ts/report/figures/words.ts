@@ -16,14 +16,21 @@ export function wordBars(words: WeightedWord[], width: number, colour: string): 
     width / 2,
     Math.max(70, ...words.map(({ word }) => textWidth(word) + 8)),
   );
-  const label = ({ value }: WeightedWord): string => value.toFixed(value < 10 ? 1 : 0);
+  const label = ({ value }: WeightedWord): string =>
+    value.toFixed(
+      value < 1 && words[0].value <= 1
+        ? 2
+        : value < 10 && !words.every((word) => Number.isInteger(word.value))
+          ? 1
+          : 0,
+    );
   const y = (_: WeightedWord, rank: number): number => rank;
   return plot({
     width,
     height: Math.max(1, words.length) * BAR_HEIGHT,
     margin: 0,
     marginLeft,
-    marginRight: 32,
+    marginRight: Math.max(32, 6 + textWidth(words.length > 0 ? label(words[0]) : "")),
     x: { axis: null, domain: [0, words[0]?.value ?? 1] },
     y: { axis: null, type: "band", padding: 0.25 },
     marks: [

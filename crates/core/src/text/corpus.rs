@@ -1,71 +1,147 @@
-use super::{Counts, Splitting};
-use foldhash::{HashMap, HashSet};
-use rust_stemmers::{Algorithm, Stemmer};
+//! Documents as sequences of numbered words.
+
+use super::lexicon::{GAP, JOINER, Kind, Lexicon, STOP};
+use super::words::{GAP_MARK, INNER_SPACE, STOP_MARK};
+use super::{Piece, Splitter, Splitting};
+use foldhash::HashMap;
 use std::ops::Range;
 
-/// A word, or with stemming all the words of one stem.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Term {
-    pub key: String,
-    /// The most common way it is written.
-    pub label: String,
-    pub is_stop_word: bool,
-    pub count: f64,
-    pub documents: f64,
+/// The user's lists, as typed.
+#[derive(Default)]
+pub struct Rules {
+    pub stem: bool,
+    pub stop_words: Vec<String>,
+    /// Words and phrases to keep whole.
+    pub dictionary: Vec<String>,
+    /// The first of each set stands for all.
+    pub synonyms: Vec<Vec<String>>,
 }
 
-/// Tokenised documents.
 pub struct Corpus {
-    splitting: Splitting,
-    stemmer: Option<Stemmer>,
-    stop_words: HashSet<String>,
-    /// Text repeats itself, so each stretch between white space is split into words only once.
-    chunks: HashMap<Box<str>, Range<u32>>,
+    splitter: Splitter,
+    pub(super) lexicon: Lexicon,
+    /// The entries of the user's lists that have several words.
+    listed_phrases: Vec<Vec<String>>,
+    /// Text repeats itself, so each stretch between white space is split only once. Most are short
+    /// enough to be their own key, which spares a visit to memory.
+    short_chunks: HashMap<u128, Range<u32>>,
+    long_chunks: HashMap<Box<str>, Range<u32>>,
     chunk_words: Vec<u32>,
-    word_ids: HashMap<Box<str>, u32>,
-    words: Vec<Box<str>>,
-    tokens: Vec<u32>,
-    ends: Vec<usize>,
+    pub(super) tokens: Vec<u32>,
+    pub(super) ends: Vec<usize>,
+}
+
+/// The words of a list's entry, spelled as they would be in text.
+fn words_of(splitter: &Splitter, entry: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    splitter.split(entry, |piece| match piece {
+        Piece::Word(text) | Piece::Form(text) | Piece::Filler(text) if !text.is_empty() => {
+            words.push(text.to_owned())
+        }
+        _ => {}
+    });
+    words
 }
 
 impl Corpus {
-    pub fn new(splitting: Splitting, stem: bool, stop_words: &[String]) -> Self {
-        let mut spelled_as_in_text = HashSet::default();
-        for chunk in stop_words.iter().flat_map(|entry| entry.split_whitespace()) {
-            splitting.split(chunk, |word| _ = spelled_as_in_text.insert(word.to_owned()));
+    /// With `is_prepared`, the texts are what `prepared` wrote, and `splitting` serves only the lists.
+    pub fn new(splitting: Splitting, is_prepared: bool, rules: &Rules) -> Self {
+        let mut splitter = Splitter::new(splitting);
+        let entries = || rules.dictionary.iter().chain(rules.synonyms.iter().flatten());
+        for entry in
+            entries().filter(|_| matches!(splitting, Splitting::Words | Splitting::WordsAndKorean))
+        {
+            // The C of "vitamin C" is a word only there.
+            let is_own_word =
+                |part: &&str| part.len() == entry.len() || !part.chars().all(char::is_alphanumeric);
+            entry.split_whitespace().filter(is_own_word).for_each(|part| splitter.protect(part));
         }
+        let spelled = |entry: &String| words_of(&splitter, entry);
+        let as_one =
+            |set: &Vec<String>| Vec::from_iter(set.iter().map(|entry| spelled(entry).join(JOINER)));
+        let stop_words = rules.stop_words.iter().flat_map(spelled).collect();
         Self {
-            splitting,
-            stemmer: stem.then(|| Stemmer::create(Algorithm::English)),
-            stop_words: spelled_as_in_text,
-            chunks: HashMap::default(),
+            lexicon: Lexicon::new(
+                rules.stem,
+                stop_words,
+                &Vec::from_iter(rules.synonyms.iter().map(as_one)),
+            ),
+            listed_phrases: entries().map(spelled).filter(|words| words.len() > 1).collect(),
+            splitter: if is_prepared { Splitter::new(Splitting::Prepared) } else { splitter },
+            short_chunks: HashMap::default(),
+            long_chunks: HashMap::default(),
             chunk_words: Vec::new(),
-            word_ids: HashMap::default(),
-            words: Vec::new(),
             tokens: Vec::new(),
             ends: Vec::new(),
         }
     }
 
     pub fn add(&mut self, text: &str) {
-        for chunk in text.split_whitespace() {
-            let span = self.chunks.get(chunk).cloned().unwrap_or_else(|| self.learn(chunk));
-            self.tokens.extend(&self.chunk_words[span.start as usize..span.end as usize]);
+        if let Splitting::Separator(separator) = self.splitter.splitting {
+            // As Python prints a list.
+            let listed = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
+            for chunk in listed.unwrap_or(text).split(separator) {
+                let word =
+                    if listed.is_some() { chunk.trim().trim_matches(['\'', '"']) } else { chunk };
+                self.push_chunk(word, 0..word.len());
+            }
+        } else {
+            self.add_spaced(text);
         }
         self.ends.push(self.tokens.len());
     }
 
-    fn learn(&mut self, chunk: &str) -> Range<u32> {
-        let start = self.chunk_words.len() as u32;
-        self.splitting.split(chunk, |word| {
-            let id = *self.word_ids.entry(word.into()).or_insert_with(|| {
-                self.words.push(word.into());
-                self.words.len() as u32 - 1
-            });
-            self.chunk_words.push(id);
+    fn add_spaced(&mut self, text: &str) {
+        let (bytes, mut at) = (text.as_bytes(), 0);
+        let is_tokenised = self.splitter.splitting == Splitting::WhiteSpace;
+        while at < bytes.len() {
+            let start = at;
+            at += bytes[at..].iter().position(|&byte| byte <= b' ').unwrap_or(bytes.len() - at);
+            if start < at {
+                self.push_chunk(text, start..at);
+            }
+            // English is often wrapped at a fixed width. There, it takes a blank or indented line.
+            if bytes.get(at) == Some(&b'\n') {
+                let follows_ascii =
+                    text[..at].trim_end_matches('\r').ends_with(|last: char| last.is_ascii());
+                if is_tokenised
+                    || !follows_ascii
+                    || bytes.get(at + 1).is_some_and(|&next| next <= b' ')
+                {
+                    self.tokens.push(STOP);
+                }
+            }
+            at += 1;
+        }
+    }
+
+    #[inline]
+    fn push_chunk(&mut self, text: &str, span: Range<usize>) {
+        let (chunk, length) = (&text[span.clone()], span.len());
+        let key = (length < 16).then(|| {
+            let padded =
+                text.as_bytes()[span.start..].first_chunk().copied().unwrap_or_else(|| {
+                    std::array::from_fn(|index| chunk.as_bytes().get(index).copied().unwrap_or(0))
+                });
+            u128::from_le_bytes(padded) & ((1 << (8 * length)) - 1)
         });
+        let known =
+            key.map_or_else(|| self.long_chunks.get(chunk), |key| self.short_chunks.get(&key));
+        let Range { start, end } = known.cloned().unwrap_or_else(|| self.learn(chunk, key));
+        for index in start..end {
+            self.tokens.push(self.chunk_words[index as usize]);
+        }
+    }
+
+    #[cold]
+    fn learn(&mut self, chunk: &str, key: Option<u128>) -> Range<u32> {
+        let start = self.chunk_words.len() as u32;
+        self.splitter.split(chunk, |piece| self.chunk_words.push(self.lexicon.id(piece)));
         let span = start..self.chunk_words.len() as u32;
-        self.chunks.insert(chunk.into(), span.clone());
+        match key {
+            Some(key) => self.short_chunks.insert(key, span.clone()),
+            None => self.long_chunks.insert(chunk.into(), span.clone()),
+        };
         span
     }
 
@@ -74,66 +150,109 @@ impl Corpus {
         starts.zip(&self.ends).map(|(&start, &end)| &self.tokens[start..end])
     }
 
-    /// A stop word is never stemmed, so it shares its term with no other word.
-    fn term_of(&self, word: &str) -> (String, bool) {
-        let is_stop_word = self.stop_words.contains(word);
-        match &self.stemmer {
-            Some(stemmer) if !is_stop_word => (stemmer.stem(word).into_owned(), false),
-            _ => (word.to_owned(), is_stop_word),
-        }
+    /// For each document, the first that differs from it only in case, spacing and punctuation.
+    pub fn originals(&self) -> Vec<u32> {
+        let mut firsts: HashMap<Vec<u32>, u32> = HashMap::default();
+        let first = |(tokens, document): (&[u32], u32)| {
+            *firsts
+                .entry(tokens.iter().copied().filter(|&word| word > GAP).collect())
+                .or_insert(document)
+        };
+        self.documents().zip(0..).map(first).collect()
     }
 
-    /// Every term, with each document counted by its weight.
-    pub fn terms(&self, weights: &[f64]) -> Vec<Term> {
-        let (mut terms, mut ids) = (Vec::new(), HashMap::default());
-        let term_id = |word: &str| {
-            *ids.entry(self.term_of(word)).or_insert_with_key(|&(ref key, is_stop_word)| {
-                let (key, label) = (key.clone(), String::new());
-                terms.push(Term { key, label, is_stop_word, count: 0.0, documents: 0.0 });
-                terms.len() - 1
-            })
-        };
-        let of_word: Vec<usize> = self.words.iter().map(AsRef::as_ref).map(term_id).collect();
+    /// The different Korean forms, which `settle` needs the words of.
+    pub fn forms(&self) -> impl Iterator<Item = &str> {
+        self.lexicon.words().iter().filter(|(_, kind)| *kind == Kind::Form).map(|(text, _)| &**text)
+    }
 
-        let (mut word_counts, mut last_seen) =
-            (vec![0.0; of_word.len()], vec![usize::MAX; terms.len()]);
-        for (document, (tokens, weight)) in self.documents().zip(weights).enumerate() {
-            for word in tokens.iter().map(|&word| word as usize) {
-                word_counts[word] += weight;
-                if std::mem::replace(&mut last_seen[of_word[word]], document) != document {
-                    terms[of_word[word]].documents += weight;
+    /// Ends the adding of documents. Takes each form's words as prepared text.
+    pub fn settle(&mut self, analyses: impl Iterator<Item = impl AsRef<str>>) {
+        (self.short_chunks, self.long_chunks) = Default::default();
+        let words = self.lexicon.words().iter().enumerate();
+        let forms: Vec<usize> =
+            words.filter(|(_, (_, kind))| *kind == Kind::Form).map(|(id, _)| id).collect();
+        if !forms.is_empty() {
+            let mut words_of: Vec<Option<Vec<u32>>> = vec![None; self.lexicon.words().len()];
+            let splitter = Splitter::new(Splitting::Prepared);
+            for (form, analysis) in forms.into_iter().zip(analyses) {
+                let words = words_of[form].insert(Vec::new());
+                for word in analysis.as_ref().split_ascii_whitespace() {
+                    splitter.split(word, |piece| words.push(self.lexicon.id(piece)));
                 }
             }
+            self.rewrite(|_, rest, into| {
+                into.extend(words_of[rest[0] as usize].as_deref().unwrap_or(&rest[..1]));
+                1
+            });
         }
-        let mut label_counts = vec![-1.0; terms.len()];
-        for ((word, &id), &count) in self.words.iter().zip(&of_word).zip(&word_counts) {
-            terms[id].count += count;
-            if (count, terms[id].label.as_str()) > (label_counts[id], word) {
-                (label_counts[id], terms[id].label) = (count, word.to_string());
-            }
-        }
-        terms
+        let keys = |words: &Vec<String>| {
+            Vec::from_iter(words.iter().map(|word| self.lexicon.key_of(word).0))
+        };
+        self.join(&Vec::from_iter(self.listed_phrases.iter().map(keys)));
     }
 
-    /// The counts of these terms in these documents. `None` gives an empty row.
-    pub fn counts(
-        &self,
-        keys: &[String],
-        documents: impl Iterator<Item = Option<usize>>,
-    ) -> Counts {
-        let places: HashMap<&str, u32> = keys.iter().map(String::as_str).zip(0..).collect();
-        let place = |word: &str| match self.term_of(word) {
-            (key, false) => places.get(key.as_str()).copied(),
-            _ => None,
-        };
-        let of_word: Vec<Option<u32>> = self.words.iter().map(AsRef::as_ref).map(place).collect();
-        let all: Vec<&[u32]> = self.documents().collect();
-        let (mut counts, mut kept) = (Counts::default(), Vec::new());
-        for tokens in documents.map(|document| document.map_or(&[][..], |document| all[document])) {
-            kept.clear();
-            kept.extend(tokens.iter().filter_map(|&word| of_word[word as usize]));
-            counts.push_tokens(&mut kept);
+    /// `replace` writes what stands for the start of the rest of a document, and says for how much.
+    fn rewrite(&mut self, mut replace: impl FnMut(&mut Lexicon, &[u32], &mut Vec<u32>) -> usize) {
+        let (old, mut at) = (std::mem::take(&mut self.tokens), 0);
+        self.tokens.reserve(old.len());
+        for end in &mut self.ends {
+            while at < *end {
+                at += replace(&mut self.lexicon, &old[at..*end], &mut self.tokens);
+            }
+            *end = self.tokens.len();
         }
-        counts
+    }
+
+    /// Makes one word of each of these sequences of keys: from the left, and the longest first.
+    pub fn join(&mut self, phrases: &[Vec<String>]) {
+        if phrases.is_empty() {
+            return;
+        }
+        let numbers: HashMap<&str, usize> =
+            phrases.iter().flatten().map(String::as_str).zip(1..).collect();
+        let number_of = |((text, kind), &term): (&(Box<str>, Kind), &u32)| {
+            let key = if kind.is_word() { &self.lexicon.terms()[term as usize].0 } else { text };
+            numbers.get(&**key).copied().unwrap_or(0)
+        };
+        let of_word: Vec<usize> =
+            self.lexicon.words().iter().zip(&self.lexicon.term_of).map(number_of).collect();
+        let mut starting: Vec<Vec<Vec<usize>>> =
+            vec![Vec::new(); 1 + phrases.iter().flatten().count()];
+        for phrase in phrases.iter().filter(|phrase| !phrase.is_empty()) {
+            starting[numbers[phrase[0].as_str()]]
+                .push(phrase.iter().map(|key| numbers[key.as_str()]).collect());
+        }
+        self.rewrite(|lexicon, rest, into| {
+            let fits = |phrase: &&Vec<usize>| {
+                rest.iter()
+                    .take(phrase.len())
+                    .map(|&word| &of_word[word as usize])
+                    .eq(phrase.iter())
+            };
+            let Some(length) =
+                starting[of_word[rest[0] as usize]].iter().filter(fits).map(Vec::len).max()
+            else {
+                into.push(rest[0]);
+                return 1;
+            };
+            let parts = rest[..length].iter().map(|&word| lexicon.shown(word));
+            let phrase = Vec::from_iter(parts).join(JOINER);
+            into.push(lexicon.id(Piece::Word(&phrase)));
+            length
+        });
+    }
+
+    /// Each document as text that needs no more analysis.
+    pub fn prepared(&self) -> impl Iterator<Item = String> {
+        let spelled = |(word, (text, kind)): (u32, &(Box<str>, Kind))| match kind {
+            _ if word == STOP => STOP_MARK.to_owned(),
+            Kind::Word => text.replace(' ', INNER_SPACE),
+            _ => GAP_MARK.to_owned(),
+        };
+        let spellings: Vec<String> = (0..).zip(self.lexicon.words()).map(spelled).collect();
+        self.documents().map(move |tokens| {
+            Vec::from_iter(tokens.iter().map(|&word| spellings[word as usize].as_str())).join(" ")
+        })
     }
 }

@@ -1,0 +1,70 @@
+// The words that each group uses more than the rest do.
+import { InputError } from "../engine/errors.js";
+import type { Grouping } from "../io/groups.js";
+import { counted, quoted } from "../io/wording.js";
+import { countWords, type PreparedText } from "../text/documents.js";
+import { coreMeasure, measureTables } from "./measures.js";
+import type { CollocationSettings } from "./options.js";
+import type { Findings } from "./result.js";
+
+export async function findKeywords(
+  { corpus, vocabulary: { keys, words } }: PreparedText,
+  grouping: Grouping,
+  minCount: number,
+  settings: CollocationSettings,
+): Promise<Findings> {
+  const { engine, warnings } = corpus.reading;
+  if (grouping.labels.length < 2)
+    throw new InputError(
+      `--group ${quoted(grouping.column)} has one value, so there is no rest to compare it with.`,
+    );
+  const { counts } = await countWords(corpus, keys);
+  const rowsOf = grouping.labels.map((): number[] => []);
+  for (const [row, group] of grouping.keys.entries()) rowsOf[group]?.push(row);
+  const ungrouped = grouping.keys.length - rowsOf.flat().length;
+  if (ungrouped > 0) warnings.push(`Left out: ${counted(ungrouped, "row")} without a group.`);
+  const tally = (rows: number[]): [Float64Array, number] => {
+    const ofWord = new Float64Array(keys.length);
+    for (const row of rows)
+      for (let entry = counts.ends[row - 1] ?? 0; entry < counts.ends[row]; entry++)
+        ofWord[counts.words[entry]] += counts.counts[entry];
+    return [ofWord, ofWord.reduce((sum, count) => sum + count)];
+  };
+
+  const [overall, total] = tally(rowsOf.flat());
+  const findings: Findings = { pairs: [], found: 0 };
+  for (const [group, rows] of rowsOf.entries()) {
+    const [own, size] = tally(rows);
+    const qualifies = (word: number): boolean =>
+      settings.avoiding
+        ? overall[word] >= minCount && own[word] * total < overall[word] * size
+        : own[word] >= minCount && own[word] * total > overall[word] * size;
+    const candidates = [...keys.keys()].filter(qualifies);
+    const cellsOf = (chosen: number[]): Float64Array =>
+      new Float64Array(
+        chosen.flatMap((word) => [
+          own[word],
+          overall[word] - own[word],
+          size - own[word],
+          total - size - overall[word] + own[word],
+        ]),
+      );
+    const ranking = {
+      cells: cellsOf(candidates),
+      smoothing: settings.smoothing,
+      measures: [],
+      ranking: coreMeasure(settings.sort),
+    };
+    const { strengths } = await engine.call("pairs.measure", ranking);
+    const best = [...candidates.keys()]
+      .sort((a, b) => strengths[b] - strengths[a])
+      .slice(0, settings.top)
+      .map((index) => candidates[index]);
+    for (const [rank, association] of (
+      await measureTables(engine, cellsOf(best), settings)
+    ).entries())
+      findings.pairs.push({ a: words[best[rank]], b: grouping.labels[group], ...association });
+    findings.found += candidates.length;
+  }
+  return findings;
+}
