@@ -1,4 +1,4 @@
-// npm run bench [-- reading | classes | topics] [--no-peers | --reuse-peers]. Prints Markdown, and fails if
+// npm run bench [-- reading | english | korean | classes | topics] [--no-peers | --reuse-peers]. Prints Markdown, and fails if
 // a peer finds a better solution.
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
@@ -6,11 +6,14 @@ import { join } from "node:path";
 import { benchClasses } from "./classes.js";
 import { installPeers } from "./peers.js";
 import { benchReading } from "./reading.js";
+import { benchEnglish, benchKorean } from "./text.js";
 import { benchTopicScaling } from "./topic-scaling.js";
 import { benchTopicRace } from "./topics.js";
 
 const PARTS = {
   reading: [benchReading],
+  english: [benchEnglish],
+  korean: [benchKorean],
   classes: [benchClasses],
   topics: [benchTopicRace, benchTopicScaling],
 };

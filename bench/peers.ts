@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ask, CACHE, ROOT, run } from "../scripts/shell.js";
 import type { Job, Timing } from "./job.js";
@@ -12,7 +12,18 @@ const ONE_THREAD = {
   RAYON_NUM_THREADS: "1",
 };
 
-const PYTHON_PEERS = ["stepmix", "polca", "pandas", "tomotopy", "topica", "gensim", "scikit-learn"];
+const PYTHON_PEERS = [
+  "stepmix",
+  "polca",
+  "pandas",
+  "tomotopy",
+  "topica",
+  "gensim",
+  "scikit-learn",
+  "nltk",
+  "kiwipiepy",
+  "river",
+];
 const MALLET = join(CACHE, "mallet");
 
 const PEERS = {
@@ -27,14 +38,15 @@ export type Peer = keyof typeof PEERS;
 /** Returns whether the peers are there. They need micromamba, and Maven for MALLET. */
 export function installPeers(): boolean {
   const stamp = join(FOLDER, "complete");
-  if (existsSync(stamp)) return true;
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === PYTHON_PEERS.join()) return true;
   if (["micromamba", "mvn"].some((tool) => ask(tool, "--version") === undefined)) return false;
   const packages = ["r-base", "r-polca", "r-flexmix", "r-jsonlite", "python=3.12", "pip"];
-  run("micromamba", ["create", "-y", "-q", "-p", FOLDER, "-c", "conda-forge", ...packages]);
+  if (!existsSync(stamp))
+    run("micromamba", ["create", "-y", "-q", "-p", FOLDER, "-c", "conda-forge", ...packages]);
   run(join(FOLDER, "bin", "python"), ["-m", "pip", "install", "-q", ...PYTHON_PEERS]);
   const copy = ["dependency:copy-dependencies", `-DoutputDirectory=${MALLET}`];
   run("mvn", ["-q", "-f", "bench/peers/pom.xml", ...copy]);
-  writeFileSync(stamp, "");
+  writeFileSync(stamp, PYTHON_PEERS.join());
   return true;
 }
 
@@ -47,6 +59,7 @@ export function runScript<T>(program: string, script: string, args: string[]): T
     [join(ROOT, "bench", "peers", script), ...args],
     {
       encoding: "utf8",
+      maxBuffer: 1 << 28,
       env: { ...env, ...ONE_THREAD, PYTHONWARNINGS: "ignore", MALLET_CLASSPATH: join(MALLET, "*") },
     },
   );

@@ -1,5 +1,4 @@
 import type { Strings } from "../engine/generated/protocol.js";
-import { joinArrays } from "./chunks.js";
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = new TextEncoder();
@@ -51,12 +50,4 @@ export function withoutValues(strings: Strings, character: string): Strings {
 
 export function unpackStrings(strings: Strings): string[] {
   return Array.from(strings.ends, (_, index) => stringAt(strings, index));
-}
-
-export function appendStrings({ bytes, ends }: Strings, texts: readonly string[]): Strings {
-  const more = packStrings(texts);
-  return {
-    bytes: joinArrays(Uint8Array, [bytes, more.bytes]),
-    ends: joinArrays(Uint32Array, [ends, more.ends.map((end) => bytes.length + end)]),
-  };
 }

@@ -116,7 +116,9 @@ export async function settingsFor(
   checkOptions<TextOptions>(prepared, TEXT_CHECKS);
   const earlier = await resolve(engine, prepared);
   const both = (key: Lists): string[] => [...(earlier[key] ?? []), ...(settings[key] ?? [])];
-  const synonyms = { ...earlier.synonyms, ...settings.synonyms };
+  const synonyms = settings.synonyms
+    ? { ...earlier.synonyms, ...settings.synonyms }
+    : earlier.synonyms;
   return {
     ...earlier,
     ...settings,

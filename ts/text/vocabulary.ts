@@ -41,10 +41,7 @@ export interface Vocabulary {
  * all words come from a short list, it rises to spare the ordinary ones.
  */
 function defaultMaxShare(shares: number[]): number {
-  const ordinary =
-    Float64Array.from(shares)
-      .sort()
-      .at(-1 - Math.min(19, shares.length >> 1)) ?? 0;
+  const ordinary = new Float64Array(shares).sort().at(-1 - Math.min(19, shares.length >> 1)) ?? 0;
   return Math.round(100 * Math.min(0.7, Math.max(0.2, ordinary + 0.18, 2.5 * ordinary))) / 100;
 }
 
@@ -57,15 +54,15 @@ export function chooseVocabulary(
 ): Vocabulary {
   const { keys, labels, counts, isStopWord } = terms;
   const { minCount, minDocuments = 0, minLength = 1, maxWords = Infinity } = settings;
-  const used = [...counts.keys()].filter((term) => counts[term] > 0);
-  // Words that are dropped for being rare, which most are, need no order among themselves.
   const isRare = (term: number): boolean =>
     counts[term] < minCount || terms.documents[term] < minDocuments;
-  used.sort(
-    (a, b) => counts[b] - counts[a] || (counts[a] < minCount ? 0 : keys[a] < keys[b] ? -1 : 1),
-  );
+  // Most words are rare, and those need no order.
+  const [ranked, unranked]: number[][] = [[], []];
+  for (let term = 0; term < counts.length; term++)
+    if (counts[term] > 0) (isRare(term) && !isStopWord[term] ? unranked : ranked).push(term);
+  ranked.sort((a, b) => counts[b] - counts[a] || (keys[a] < keys[b] ? -1 : 1));
   const shareOf = (term: number): number => terms.documents[term] / documents;
-  const candidates = used.filter((term) => !isStopWord[term] && !isRare(term));
+  const candidates = ranked.filter((term) => !isStopWord[term]);
   const maxShare = settings.maxShare ?? defaultMaxShare(candidates.map(shareOf));
   const spared = new Set(settings.keepWords?.map((word) => spelled(word, isAsGiven)));
 
@@ -94,8 +91,10 @@ export function chooseVocabulary(
     return vocabulary.keys.length < maxWords ? undefined : "beyond --max-words";
   };
 
-  for (const term of used) {
-    const [word, count, reason] = [labels[term], counts[term], reasonToDrop(term)];
+  for (const term of ranked.concat(unranked)) {
+    const word = labels[term];
+    const count = counts[term];
+    const reason = reasonToDrop(term);
     if (reason) vocabulary.dropped.push({ term, word, reason, count, share: shareOf(term) });
     else {
       vocabulary.terms.push(term);
@@ -114,7 +113,7 @@ export function whyNoWords({ dropped, minCount }: Vocabulary): string {
   if (common.length > 0) {
     return `No word is left, because ${listed(common, 5)} passed the ceiling on a word's share of the texts. Give --max-share 1 to keep them.`;
   }
-  const [rare] = because("too rare");
+  const [rare] = because("too rare").sort((a, b) => b.count - a.count);
   if (rare && rare.count < minCount)
     return `No word has the ${counted(minCount, "mention")} that it needs; the most frequent, ${quoted(rare.word)}, has ${Math.floor(rare.count)}. Lower --min-count.`;
   if (rare || because("too short").length > 0)

@@ -74,15 +74,11 @@ async function readTables(
     });
   }
   const [a, b] = [finder.find("a"), finder.find("b")].map((column) => column && cellTexts(column));
-  const associations = await measureTables(engine, cells, settings);
-  return {
-    pairs: associations.map((association, row) => ({
-      a: a?.[row] ?? null,
-      b: b?.[row] ?? null,
-      ...association,
-    })),
-    found: table.rows,
-  };
+  const pairs = await measureTables(engine, cells, settings.smoothing, (row) => [
+    a?.[row] ?? null,
+    b?.[row] ?? null,
+  ]);
+  return { pairs, found: table.rows };
 }
 
 /** One chance meeting of two rare words looks strong to most measures. */

@@ -6,7 +6,6 @@ import { beginReading, provenanceOf } from "../io/cells.js";
 import { type Data, toTable } from "../io/read.js";
 import { findLabelColumns, type RowLabels, readRowLabels } from "../io/row-labels.js";
 import { ColumnFinder } from "../io/select.js";
-import { appendStrings, byteLengthAt } from "../io/strings.js";
 import type { Column, Table } from "../io/table.js";
 import { OWN_SEPARATOR } from "../text/corpus.js";
 import {
@@ -159,15 +158,12 @@ function preparedTable(
 ): Table {
   const { table, excluded } = corpus.reading;
   if (!tokenTexts) throw new Error("The core gave no prepared text.");
-  // A text without words is not a missing one, and the gap's mark says so.
-  const [gap, none] = [tokenTexts.ends.length, tokenTexts.ends.length + 1];
-  const values = appendStrings(tokenTexts, ["·", ""]);
-  const codes = Uint32Array.from(corpus.column.codes).map((document, row) => {
-    if (corpus.isMissing[document] || excluded.has(row)) return none;
-    return byteLengthAt(tokenTexts, document) === 0 ? gap : document;
-  });
+  const empty = tokenTexts.ends.length - 1;
+  const codes = Uint32Array.from(corpus.column.codes).map((document, row) =>
+    corpus.isMissing[document] || excluded.has(row) ? empty : document,
+  );
   const separator = tokeniser.isOwn ? OWN_SEPARATOR : given.separator;
-  const column = { name: given.name, values, codes, separator, prepared: settings };
+  const column = { name: given.name, values: tokenTexts, codes, separator, prepared: settings };
   return {
     ...table,
     columns: table.columns.map((other) => (other === given ? column : other)),

@@ -60,10 +60,9 @@ export async function findKeywords(
       .sort((a, b) => strengths[b] - strengths[a])
       .slice(0, settings.top)
       .map((index) => candidates[index]);
-    for (const [rank, association] of (
-      await measureTables(engine, cellsOf(best), settings)
-    ).entries())
-      findings.pairs.push({ a: words[best[rank]], b: grouping.labels[group], ...association });
+    const wordsOf = (rank: number): [string, string] => [words[best[rank]], grouping.labels[group]];
+    for (const pair of await measureTables(engine, cellsOf(best), settings.smoothing, wordsOf))
+      findings.pairs.push(pair);
     findings.found += candidates.length;
   }
   return findings;

@@ -1,6 +1,7 @@
 // The association measures of 2x2 tables.
 import type { Engine } from "../engine/engine.js";
 import type { Measure } from "../engine/generated/protocol.js";
+import type { Pair } from "./result.js";
 
 /** What pairs can be ranked by: each one's name for people, and what it favours. */
 export const MEASURES = {
@@ -45,35 +46,62 @@ export function isAvoiding({ o11, o10, o01, o00 }: Association): boolean {
   return o11 * o00 < o10 * o01;
 }
 
-/** Takes four cells for each table. */
+/** Takes four cells for each table, and the two words of each by its number. */
 export async function measureTables(
   engine: Engine,
   cells: Float64Array,
-  { smoothing, sort }: { smoothing: number; sort: Ranking },
-): Promise<Association[]> {
-  const names = ["e11", ...Object.keys(MEASURES), ...P_VALUES] as (keyof Association)[];
-  const measures = names.with(0, "expected" as never) as Measure[];
-  const associations: Association[] = [];
-  await engine.inSlices(1000, async (tables) => {
-    const part = cells.subarray(4 * associations.length, 4 * (associations.length + tables));
-    const found = await engine.call("pairs.measure", {
+  smoothing: number,
+  wordsOf: (table: number) => [string | null, string | null],
+): Promise<Pair[]> {
+  const measures: Measure[] = [
+    "expected",
+    ...(Object.keys(MEASURES) as MeasureName[]),
+    ...P_VALUES,
+  ];
+  const pairs: Pair[] = [];
+  await engine.inSlices(4000, async (tables) => {
+    const part = cells.subarray(4 * pairs.length, 4 * (pairs.length + tables));
+    const { values } = await engine.call("pairs.measure", {
       cells: part,
       smoothing,
       measures,
-      ranking: coreMeasure(sort),
+      ranking: "observed",
     });
-    found.strengths.forEach((_, table) => {
-      const [o11, o10, o01, o00] = part.subarray(4 * table);
-      const association = { o11, o10, o01, o00 } as Association;
-      names.forEach((name, index) => {
-        const value = found.values[index][table];
-        association[name] = (Number.isFinite(value) ? value : null) as number;
+    const columns = Object.fromEntries(measures.map((name, index) => [name, values[index]]));
+    for (let table = 0; 4 * table < part.length; table++) {
+      const [a, b] = wordsOf(pairs.length);
+      const at = (column: Float64Array): number | null =>
+        Number.isFinite(column[table]) ? column[table] : null;
+      const fisherLog10P = at(columns.fisherLog10P);
+      // Written out, because an object built key by key takes ten times as long.
+      pairs.push({
+        a,
+        b,
+        o11: part[4 * table],
+        o10: part[4 * table + 1],
+        o01: part[4 * table + 2],
+        o00: part[4 * table + 3],
+        e11: at(columns.expected),
+        logLikelihood: at(columns.logLikelihood),
+        simpleLogLikelihood: at(columns.simpleLogLikelihood),
+        chiSquared: at(columns.chiSquared),
+        chiSquaredYates: at(columns.chiSquaredYates),
+        phi: at(columns.phi),
+        tScore: at(columns.tScore),
+        zScore: at(columns.zScore),
+        oeRatio: at(columns.oeRatio),
+        pmi: at(columns.pmi),
+        npmi: at(columns.npmi),
+        dice: at(columns.dice),
+        weightedEuclidean: at(columns.weightedEuclidean),
+        logLikelihoodP: at(columns.logLikelihoodP),
+        chiSquaredP: at(columns.chiSquaredP),
+        chiSquaredYatesP: at(columns.chiSquaredYatesP),
+        fisherP: fisherLog10P === null ? null : 10 ** fisherLog10P,
+        fisherLog10P,
       });
-      association.fisherP =
-        association.fisherLog10P === null ? null : 10 ** association.fisherLog10P;
-      associations.push(association);
-    });
-    return 4 * associations.length === cells.length || undefined;
+    }
+    return 4 * pairs.length === cells.length || undefined;
   });
-  return associations;
+  return pairs;
 }

@@ -10,7 +10,7 @@ import { findPairs } from "../text/pairs.js";
 import { lineOf } from "./lines.js";
 import { coreMeasure, measureTables } from "./measures.js";
 import type { CollocationSettings } from "./options.js";
-import type { Findings, Pair } from "./result.js";
+import type { Findings } from "./result.js";
 
 const PARTNERS_WITH_LINES = 100;
 const LINES = 5;
@@ -61,13 +61,10 @@ export async function findWordPairs(
     most: settings.top,
   });
   const { labels } = text.terms;
-  const pairs = (await measureTables(engine, cells, settings)).map(
-    (association, pair): Pair => ({
-      a: labels[terms[2 * pair]],
-      b: labels[terms[2 * pair + 1]],
-      ...association,
-    }),
-  );
+  const pairs = await measureTables(engine, cells, smoothing, (pair) => [
+    labels[terms[2 * pair]],
+    labels[terms[2 * pair + 1]],
+  ]);
   if (partnersOf !== undefined && withLines) {
     const query = {
       search,

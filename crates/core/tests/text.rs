@@ -31,7 +31,7 @@ fn a_stem_is_one_term_shown_by_its_commonest_form() {
     let rules = Rules { stem: true, stop_words: vec!["The".into()], ..Rules::default() };
     let mut corpus = Corpus::new(Splitting::Words, false, &rules);
     ["the aches ached", "aching aches", "the end"].iter().for_each(|text| corpus.add(text));
-    let terms = corpus.terms(&[1.0, 2.0, 1.0]);
+    let (terms, _) = corpus.terms(&[1.0, 2.0, 1.0]);
     let ache = terms.iter().find(|term| term.key == "ach").unwrap();
     assert_eq!((ache.label, ache.count, ache.documents), ("aches", 6.0, 3.0));
     assert!(terms.iter().all(|term| term.is_stop_word == (term.key == "the")));
@@ -74,7 +74,7 @@ proptest! {
             let mut corpus = Corpus::new(Splitting::Words, is_prepared, &rules);
             corpus.add(text);
             corpus.settle(std::iter::empty::<&str>());
-            corpus.prepared().collect::<String>()
+            String::from_utf8(corpus.prepared().0).unwrap()
         };
         let once = settled(false, &text);
         prop_assert_eq!(settled(true, &once), once);

@@ -134,13 +134,17 @@ pub fn join(Phrases { corpus, phrases }: Phrases) -> Reply<()> {
     handles::with(corpus, |corpus: &mut Corpus| corpus.join(&phrases))
 }
 
+/// One more text follows the documents, and is empty.
 pub fn prepared(corpus: Handle) -> Reply<Strings> {
-    handles::with(corpus, |corpus: &mut Corpus| packed(corpus.prepared()))
+    let (bytes, ends) = handles::with(corpus, |corpus: &mut Corpus| corpus.prepared())?;
+    let mut texts = formats::Strings { bytes, ends };
+    texts.push(b"");
+    Ok(texts.into())
 }
 
 pub fn terms(DocumentWeights { corpus, weights }: DocumentWeights) -> Reply<Terms> {
     handles::with(corpus, |corpus: &mut Corpus| {
-        let terms = corpus.terms(&weights.into_vec());
+        let (terms, lengths) = corpus.terms(&weights.into_vec());
         let lines = |line: for<'a> fn(&text::Term<'a>) -> &'a str| {
             let words = terms.iter().map(|term| if term.count > 0.0 { line(term) } else { "" });
             Vec::from_iter(words).join("\n").into_bytes().into()
@@ -151,7 +155,7 @@ pub fn terms(DocumentWeights { corpus, weights }: DocumentWeights) -> Reply<Term
             is_stop_word: terms.iter().map(|term| term.is_stop_word.into()).collect(),
             counts: terms.iter().map(|term| term.count).collect(),
             documents: terms.iter().map(|term| term.documents).collect(),
-            lengths: corpus.lengths().into(),
+            lengths: lengths.into(),
         }
     })
 }

@@ -12,8 +12,8 @@ export interface Morpheme {
 /** Takes Hangul, and what stands directly before it: nothing, a number, or a word. */
 export type Analyse = (hangul: string, before: string) => Morpheme[];
 
-export function isNoun({ pos }: Morpheme): boolean {
-  return pos === "NNG" || pos === "NNP";
+export function isNoun(morpheme: Morpheme | undefined): boolean {
+  return morpheme?.pos === "NNG" || morpheme?.pos === "NNP";
 }
 
 const COUNTER =
@@ -29,21 +29,33 @@ const SWALLOWED =
 const NO_SUFFIX =
   /^(들|님|씩|쯤|끼리|째|짜리|여|네|임|인|중인|의|가|이|도|로|은|만|간|분|시|함|한|일)$/;
 
-function corrected(given: Morpheme[], followsNumber: boolean): Morpheme[] {
-  return given.flatMap((morpheme, index): Morpheme[] => {
-    const { text } = morpheme;
-    const other = [{ text, pos: "X" }];
-    const isTail = isNoun(morpheme) || morpheme.pos === "XSN";
-    const [previous, next] = [given[index - 1], given[index + 1]];
-    if (!isTail) return [morpheme];
-    if (followsNumber && index === 0 && COUNTER.test(text)) return other;
-    if (VERB_SYLLABLE.test(text) && text.length < 4) return other;
-    if (VERB_LIKE.test(text)) return other;
-    const isLast = !next || !isNoun(next);
-    if (previous && isLast && previous.text.length > 1 && NO_SUFFIX.test(text)) return other;
-    const bare = next ? text : text.replace(SWALLOWED, "");
-    return bare === text ? [morpheme] : [{ ...morpheme, text: bare }, ...other];
-  });
+/** `index` counts from the first morpheme of Hangul. */
+function corrected(given: Morpheme[], index: number, before: string): Morpheme {
+  const [previous, morpheme, next]: (Morpheme | undefined)[] = [
+    given[index - 1],
+    given[index],
+    given[index + 1],
+  ];
+  const { text, pos } = given[index];
+  const as = (tag: string): Morpheme => ({ text, pos: tag });
+  if (isNoun(morpheme) || pos === "XSN") {
+    if (index === 0 && before === "1" && COUNTER.test(text)) return as("X");
+    if ((VERB_SYLLABLE.test(text) && text.length < 4) || VERB_LIKE.test(text)) return as("X");
+    if (previous && previous.text.length > 1 && !isNoun(next) && NO_SUFFIX.test(text))
+      return as("X");
+    // Names ending in ㄴ are far more common than a contracted 는.
+    if (next?.text === "ㄴ" && next.pos === "JX") return { text: `${text}\u11ab`.normalize(), pos };
+    if (!next) return { text: text.replace(SWALLOWED, ""), pos };
+  }
+  // No word starts with a particle or a bound noun, so this is an abbreviation such as 중기부.
+  const isBound = text.length === 1 && /^(NNB|J|XSN)/.test(pos);
+  if (index === 0 && before === "" && isBound && isNoun(next)) return as("XPN");
+  if (isNoun(previous) && !next && pos === "NNB" && /^[수원]$/.test(text)) return as("XSN");
+  // 접종자 is a person, and not "let it be a vaccination".
+  if (isNoun(previous) && pos === "VCP" && next?.text === "자") return { text: "자", pos: "XSN" };
+  if (pos === "XR" && (previous?.pos === "XPN" || /^[불부비무미]../.test(text))) return as("NNG");
+  if (text === "하" && pos === "VV" && previous?.pos === "XR") return as("XSA");
+  return text === "하" && pos === "VV" && isNoun(previous) ? as("XSV") : given[index];
 }
 
 let loading: Promise<GaruWasm> | undefined;
@@ -73,6 +85,6 @@ export async function loadAnalyser(): Promise<Analyse> {
       const rest = own.shift()?.text.slice(before.length);
       if (rest) own.unshift({ text: rest, pos: "NNG" });
     }
-    return corrected(own, before === "1");
+    return own.map((_, index) => corrected(own, index, before));
   };
 }

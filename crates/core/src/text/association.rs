@@ -119,6 +119,9 @@ impl Table2x2 {
 
     /// Higher for a pair that the measure finds more remarkable, on either side of chance.
     pub fn strength(&self, measure: Measure, smoothing: f64) -> f64 {
+        if measure == Measure::LogLikelihood {
+            return self.smoothed(smoothing).log_likelihood();
+        }
         let value = self.measure(measure, smoothing);
         match measure {
             Measure::Phi | Measure::TScore | Measure::ZScore | Measure::Pmi | Measure::Npmi => {

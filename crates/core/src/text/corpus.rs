@@ -1,10 +1,10 @@
 //! Documents as sequences of numbered words.
 
+use super::chunks::{Chunks, chunk_length};
 use super::lexicon::{GAP, JOINER, Kind, Lexicon, STOP};
 use super::words::{GAP_MARK, INNER_SPACE, STOP_MARK};
 use super::{Piece, Splitter, Splitting};
 use foldhash::HashMap;
-use std::ops::Range;
 
 /// The user's lists, as typed.
 #[derive(Default)]
@@ -22,11 +22,7 @@ pub struct Corpus {
     pub(super) lexicon: Lexicon,
     /// The entries of the user's lists that have several words.
     listed_phrases: Vec<Vec<String>>,
-    /// Text repeats itself, so each stretch between white space is split only once. Most are short
-    /// enough to be their own key, which spares a visit to memory.
-    short_chunks: HashMap<u128, Range<u32>>,
-    long_chunks: HashMap<Box<str>, Range<u32>>,
-    chunk_words: Vec<u32>,
+    chunks: Chunks,
     pub(super) tokens: Vec<u32>,
     pub(super) ends: Vec<usize>,
 }
@@ -41,6 +37,13 @@ fn words_of(splitter: &Splitter, entry: &str) -> Vec<String> {
         _ => {}
     });
     words
+}
+
+/// English is often wrapped at a fixed width. There, it takes a blank or indented line.
+fn ends_paragraph(text: &str, line_break: usize) -> bool {
+    let follows_ascii =
+        text[..line_break].trim_end_matches('\r').ends_with(|last: char| last.is_ascii());
+    !follows_ascii || text.as_bytes().get(line_break + 1).is_some_and(|&next| next <= b' ')
 }
 
 impl Corpus {
@@ -68,9 +71,7 @@ impl Corpus {
             ),
             listed_phrases: entries().map(spelled).filter(|words| words.len() > 1).collect(),
             splitter: if is_prepared { Splitter::new(Splitting::Prepared) } else { splitter },
-            short_chunks: HashMap::default(),
-            long_chunks: HashMap::default(),
-            chunk_words: Vec::new(),
+            chunks: Chunks::default(),
             tokens: Vec::new(),
             ends: Vec::new(),
         }
@@ -83,7 +84,7 @@ impl Corpus {
             for chunk in listed.unwrap_or(text).split(separator) {
                 let word =
                     if listed.is_some() { chunk.trim().trim_matches(['\'', '"']) } else { chunk };
-                self.push_chunk(word, 0..word.len());
+                self.push_chunk(word, word.len());
             }
         } else {
             self.add_spaced(text);
@@ -95,54 +96,22 @@ impl Corpus {
         let (bytes, mut at) = (text.as_bytes(), 0);
         let is_tokenised = self.splitter.splitting == Splitting::WhiteSpace;
         while at < bytes.len() {
-            let start = at;
-            at += bytes[at..].iter().position(|&byte| byte <= b' ').unwrap_or(bytes.len() - at);
-            if start < at {
-                self.push_chunk(text, start..at);
+            let length = chunk_length(&bytes[at..]);
+            if length > 0 {
+                self.push_chunk(&text[at..], length);
             }
-            // English is often wrapped at a fixed width. There, it takes a blank or indented line.
-            if bytes.get(at) == Some(&b'\n') {
-                let follows_ascii =
-                    text[..at].trim_end_matches('\r').ends_with(|last: char| last.is_ascii());
-                if is_tokenised
-                    || !follows_ascii
-                    || bytes.get(at + 1).is_some_and(|&next| next <= b' ')
-                {
-                    self.tokens.push(STOP);
-                }
+            at += length + 1;
+            if bytes.get(at - 1) == Some(&b'\n') && (is_tokenised || ends_paragraph(text, at - 1)) {
+                self.tokens.push(STOP);
             }
-            at += 1;
         }
     }
 
-    #[inline]
-    fn push_chunk(&mut self, text: &str, span: Range<usize>) {
-        let (chunk, length) = (&text[span.clone()], span.len());
-        let key = (length < 16).then(|| {
-            let padded =
-                text.as_bytes()[span.start..].first_chunk().copied().unwrap_or_else(|| {
-                    std::array::from_fn(|index| chunk.as_bytes().get(index).copied().unwrap_or(0))
-                });
-            u128::from_le_bytes(padded) & ((1 << (8 * length)) - 1)
+    #[inline(always)]
+    fn push_chunk(&mut self, rest: &str, length: usize) {
+        self.chunks.push(rest, length, &mut self.tokens, |chunk, tokens| {
+            self.splitter.split(chunk, |piece| tokens.push(self.lexicon.id(piece)));
         });
-        let known =
-            key.map_or_else(|| self.long_chunks.get(chunk), |key| self.short_chunks.get(&key));
-        let Range { start, end } = known.cloned().unwrap_or_else(|| self.learn(chunk, key));
-        for index in start..end {
-            self.tokens.push(self.chunk_words[index as usize]);
-        }
-    }
-
-    #[cold]
-    fn learn(&mut self, chunk: &str, key: Option<u128>) -> Range<u32> {
-        let start = self.chunk_words.len() as u32;
-        self.splitter.split(chunk, |piece| self.chunk_words.push(self.lexicon.id(piece)));
-        let span = start..self.chunk_words.len() as u32;
-        match key {
-            Some(key) => self.short_chunks.insert(key, span.clone()),
-            None => self.long_chunks.insert(chunk.into(), span.clone()),
-        };
-        span
     }
 
     pub fn documents(&self) -> impl Iterator<Item = &[u32]> {
@@ -163,17 +132,17 @@ impl Corpus {
 
     /// The different Korean forms, which `settle` needs the words of.
     pub fn forms(&self) -> impl Iterator<Item = &str> {
-        self.lexicon.words().iter().filter(|(_, kind)| *kind == Kind::Form).map(|(text, _)| &**text)
+        self.lexicon.words.iter().filter(|&(_, kind)| kind == Kind::Form).map(|(text, _)| text)
     }
 
     /// Ends the adding of documents. Takes each form's words as prepared text.
     pub fn settle(&mut self, analyses: impl Iterator<Item = impl AsRef<str>>) {
-        (self.short_chunks, self.long_chunks) = Default::default();
-        let words = self.lexicon.words().iter().enumerate();
+        self.chunks = Chunks::default();
+        let words = self.lexicon.words.iter().enumerate();
         let forms: Vec<usize> =
             words.filter(|(_, (_, kind))| *kind == Kind::Form).map(|(id, _)| id).collect();
         if !forms.is_empty() {
-            let mut words_of: Vec<Option<Vec<u32>>> = vec![None; self.lexicon.words().len()];
+            let mut words_of: Vec<Option<Vec<u32>>> = vec![None; self.lexicon.words.count()];
             let splitter = Splitter::new(Splitting::Prepared);
             for (form, analysis) in forms.into_iter().zip(analyses) {
                 let words = words_of[form].insert(Vec::new());
@@ -187,7 +156,7 @@ impl Corpus {
             });
         }
         let keys = |words: &Vec<String>| {
-            Vec::from_iter(words.iter().map(|word| self.lexicon.key_of(word).0))
+            Vec::from_iter(words.iter().map(|word| self.lexicon.key_of(word).0.into_owned()))
         };
         self.join(&Vec::from_iter(self.listed_phrases.iter().map(keys)));
     }
@@ -211,12 +180,11 @@ impl Corpus {
         }
         let numbers: HashMap<&str, usize> =
             phrases.iter().flatten().map(String::as_str).zip(1..).collect();
-        let number_of = |((text, kind), &term): (&(Box<str>, Kind), &u32)| {
-            let key = if kind.is_word() { &self.lexicon.terms()[term as usize].0 } else { text };
-            numbers.get(&**key).copied().unwrap_or(0)
+        let Lexicon { words, terms, term_of, .. } = &self.lexicon;
+        let number_of = |((text, kind), &term): ((&str, Kind), &u32)| {
+            numbers.get(if kind.is_word() { terms.get(term).0 } else { text }).copied().unwrap_or(0)
         };
-        let of_word: Vec<usize> =
-            self.lexicon.words().iter().zip(&self.lexicon.term_of).map(number_of).collect();
+        let of_word: Vec<usize> = words.iter().zip(term_of).map(number_of).collect();
         let mut starting: Vec<Vec<Vec<usize>>> =
             vec![Vec::new(); 1 + phrases.iter().flatten().count()];
         for phrase in phrases.iter().filter(|phrase| !phrase.is_empty()) {
@@ -243,16 +211,40 @@ impl Corpus {
         });
     }
 
-    /// Each document as text that needs no more analysis.
-    pub fn prepared(&self) -> impl Iterator<Item = String> {
-        let spelled = |(word, (text, kind)): (u32, &(Box<str>, Kind))| match kind {
-            _ if word == STOP => STOP_MARK.to_owned(),
-            Kind::Word => text.replace(' ', INNER_SPACE),
-            _ => GAP_MARK.to_owned(),
-        };
-        let spellings: Vec<String> = (0..).zip(self.lexicon.words()).map(spelled).collect();
-        self.documents().map(move |tokens| {
-            Vec::from_iter(tokens.iter().map(|&word| spellings[word as usize].as_str())).join(" ")
-        })
+    /// The documents as text that needs no more analysis, and where each ends. None is empty.
+    pub fn prepared(&self) -> (Vec<u8>, Vec<u32>) {
+        let (mut spellings, mut starts) = (Vec::new(), vec![0]);
+        for (word, (text, kind)) in (0..).zip(self.lexicon.words.iter()) {
+            match kind {
+                _ if word == STOP => spellings.extend(STOP_MARK.bytes()),
+                Kind::Word => spellings.extend(text.replace(' ', INNER_SPACE).bytes()),
+                _ => spellings.extend(GAP_MARK.bytes()),
+            }
+            spellings.push(b' ');
+            starts.push(spellings.len() as u32);
+        }
+        // Copying a fixed number of bytes, and then dropping some, is several times quicker.
+        const USUAL: usize = 16;
+        spellings.extend([0; USUAL]);
+        let (mut text, mut ends) = (Vec::with_capacity(8 * self.tokens.len()), Vec::new());
+        for tokens in self.documents() {
+            for word in
+                if tokens.is_empty() { &[GAP] } else { tokens }.iter().map(|&word| word as usize)
+            {
+                let (spelling, length) = (
+                    &spellings[starts[word] as usize..],
+                    (starts[word + 1] - starts[word]) as usize,
+                );
+                if length <= USUAL {
+                    text.extend_from_slice(&spelling[..USUAL]);
+                    text.truncate(text.len() - USUAL + length);
+                } else {
+                    text.extend_from_slice(&spelling[..length]);
+                }
+            }
+            text.pop();
+            ends.push(text.len() as u32);
+        }
+        (text, ends)
     }
 }

@@ -1,8 +1,11 @@
 //! Numbers the words of a corpus, and the terms that they count as.
 
 use super::Piece;
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet, fast::RandomState};
+use hashbrown::HashTable;
 use rust_stemmers::{Algorithm, Stemmer};
+use std::borrow::Cow;
+use std::hash::BuildHasher;
 
 /// The numbers of the end of a sentence and of punctuation, as words and as terms.
 pub const STOP: u32 = 0;
@@ -24,19 +27,43 @@ impl Kind {
     }
 }
 
+/// Texts of some kinds, numbered as they come.
 #[derive(Default)]
-struct Numbering {
-    ids: [HashMap<Box<str>, u32>; 4],
-    entries: Vec<(Box<str>, Kind)>,
+pub struct Numbering {
+    texts: String,
+    /// Where each text starts and ends.
+    entries: Vec<(u32, u32, Kind)>,
+    ids: HashTable<(u32, u32)>,
+    hasher: RandomState,
 }
 
 impl Numbering {
+    pub fn get(&self, id: u32) -> (&str, Kind) {
+        let (start, end, kind) = self.entries[id as usize];
+        (&self.texts[start as usize..end as usize], kind)
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, Kind)> {
+        (0..self.entries.len() as u32).map(|id| self.get(id))
+    }
+
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
     fn id(&mut self, text: &str, kind: Kind) -> u32 {
-        let ids = &mut self.ids[kind as usize];
-        ids.get(text).copied().unwrap_or_else(|| {
-            self.entries.push((text.into(), kind));
-            *ids.entry(text.into()).or_insert(self.entries.len() as u32 - 1)
-        })
+        // Half a hash is kept with each number, so that growing reads no text.
+        let half = self.hasher.hash_one(text) as u32;
+        let whole = |half: u32| u64::from(half) << 32 | u64::from(half);
+        if let Some(&(id, _)) = self.ids.find(whole(half), |&(id, _)| self.get(id) == (text, kind))
+        {
+            return id;
+        }
+        let (id, start) = (self.entries.len() as u32, self.texts.len() as u32);
+        self.texts += text;
+        self.entries.push((start, self.texts.len() as u32, kind));
+        self.ids.insert_unique(whole(half), (id, half), |&(_, half)| whole(half));
+        id
     }
 }
 
@@ -45,8 +72,10 @@ pub struct Lexicon {
     stop_words: HashSet<String>,
     /// From a word's stem to the word that it counts as.
     synonyms: HashMap<String, String>,
-    words: Numbering,
-    terms: Numbering,
+    /// Whether a word is a stop word shows only in its term.
+    pub words: Numbering,
+    /// All fillers but `STOP` are the term `GAP`.
+    pub terms: Numbering,
     /// By word.
     pub term_of: Vec<u32>,
 }
@@ -64,40 +93,35 @@ impl Lexicon {
         };
         for (word, shown) in synonyms.iter().flat_map(|set| set.iter().map(|word| (word, &set[0])))
         {
-            lexicon.synonyms.insert(lexicon.stem(word), shown.clone());
+            lexicon.synonyms.insert(lexicon.stem(word).into_owned(), shown.clone());
         }
         assert_eq!([STOP, GAP], [Piece::Stop, Piece::Filler("")].map(|piece| lexicon.id(piece)));
         lexicon
     }
 
-    fn stem(&self, word: &str) -> String {
-        self.stemmer.as_ref().map_or_else(
-            || word.to_owned(),
-            |stemmer| {
-                Vec::from_iter(word.split(JOINER).map(|part| stemmer.stem(part))).join(JOINER)
-            },
-        )
+    fn stem<'a>(&self, word: &'a str) -> Cow<'a, str> {
+        self.stemmer.as_ref().map_or(word.into(), |stemmer| {
+            Vec::from_iter(word.split(JOINER).map(|part| stemmer.stem(part))).join(JOINER).into()
+        })
     }
 
     /// A word as it is written, or the synonym that it counts as.
     pub fn shown(&self, word: u32) -> &str {
-        let key = &self.terms()[self.term_of[word as usize] as usize].0;
-        self.synonym(key).unwrap_or(&self.words()[word as usize].0)
-    }
-
-    fn synonym(&self, key: &str) -> Option<&str> {
-        self.synonyms.get(key).map(String::as_str)
+        let synonym = self.synonyms.get(self.terms.get(self.term_of[word as usize]).0);
+        synonym.map_or(self.words.get(word).0, String::as_str)
     }
 
     /// A stop word is never stemmed, so it shares its term with no other word.
-    pub fn key_of(&self, word: &str) -> (String, Kind) {
+    pub fn key_of<'a>(&self, word: &'a str) -> (Cow<'a, str>, Kind) {
         if self.stop_words.contains(word) {
-            return (word.to_owned(), Kind::StopWord);
+            return (word.into(), Kind::StopWord);
         }
         let stem = self.stem(word);
-        match self.synonym(&stem) {
-            Some(shown) if self.stop_words.contains(shown) => (shown.to_owned(), Kind::StopWord),
-            Some(shown) => (self.stem(shown), Kind::Word),
+        match self.synonyms.get(&*stem) {
+            Some(shown) if self.stop_words.contains(shown) => {
+                (shown.clone().into(), Kind::StopWord)
+            }
+            Some(shown) => (self.stem(shown).into_owned().into(), Kind::Word),
             None => (stem, Kind::Word),
         }
     }
@@ -111,21 +135,16 @@ impl Lexicon {
         };
         let id = self.words.id(text, kind);
         if id as usize == self.term_of.len() {
-            let (key, kind) =
-                if kind == Kind::Word { self.key_of(text) } else { (String::new(), Kind::Filler) };
-            let key = if id == STOP { text } else { &key };
-            self.term_of.push(self.terms.id(key, kind));
+            let term = match kind {
+                Kind::Word => {
+                    let (key, kind) = self.key_of(text);
+                    self.terms.id(&key, kind)
+                }
+                _ if id <= GAP => self.terms.id(text, kind),
+                _ => GAP,
+            };
+            self.term_of.push(term);
         }
         id
-    }
-
-    /// Each word's text and kind. Whether it is a stop word shows only in its term.
-    pub fn words(&self) -> &[(Box<str>, Kind)] {
-        &self.words.entries
-    }
-
-    /// Each term's key and kind. All fillers but `STOP` are the term `GAP`.
-    pub fn terms(&self) -> &[(Box<str>, Kind)] {
-        &self.terms.entries
     }
 }

@@ -1,6 +1,7 @@
 //! From text to counts of words, and of pairs of words.
 
 mod association;
+mod chunks;
 mod corpus;
 mod counts;
 mod fisher;

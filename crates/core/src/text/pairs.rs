@@ -3,7 +3,7 @@
 //! Each word in turn tallies its neighbours in one array. So no table of all pairs is ever held,
 //! and memory does not depend on how many there are.
 
-use super::lexicon::STOP;
+use super::lexicon::{GAP, STOP};
 use super::{Corpus, Measure, Table2x2};
 use crate::parallel;
 use std::ops::Range;
@@ -41,6 +41,8 @@ pub struct Pair {
     pub terms: [u32; 2],
     pub table: Table2x2,
     strength: f64,
+    /// For ties.
+    alphabetical: [u32; 2],
 }
 
 /// A place where a pair occurs, with its words as they are written there.
@@ -61,14 +63,19 @@ pub struct PairSearch {
     /// Where order matters, as in the corpus. Otherwise each unit's different terms.
     terms: Vec<u32>,
     units: Vec<Unit>,
-    /// The place and the unit of every mention, grouped by term.
+    /// The place and the unit of every mention, grouped by term. For adjacent words it is the next
+    /// term and the document instead, which spares two visits to memory.
     mentions: Vec<(u32, u32)>,
     mention_starts: Vec<u32>,
     /// By term, as the first word and as the second.
     margins: [Vec<f64>; 2],
     total: f64,
+    /// Each term's place in the alphabet, which unlike its number does not depend on the order of the text.
+    alphabetical: Vec<u32>,
     next_term: usize,
     best: Vec<Pair>,
+    /// The strength that a pair needs to join the best.
+    bar: f64,
     /// How many pairs qualified.
     pub found: usize,
 }
@@ -84,15 +91,15 @@ fn stronger_first(a: &Pair, b: &Pair) -> std::cmp::Ordering {
     b.strength
         .total_cmp(&a.strength)
         .then(b.table.o11.total_cmp(&a.table.o11))
-        .then(a.terms.cmp(&b.terms))
+        .then(a.alphabetical.cmp(&b.alphabetical))
 }
 
 fn divide(corpus: &Corpus, query: &PairQuery) -> (Vec<u32>, Vec<Unit>) {
-    let (entries, term_of) = (corpus.lexicon.terms(), &corpus.lexicon.term_of);
-    let term = |&term: &u32| if entries[term as usize].1.is_word() { term } else { NO_WORD };
-    let of_word: Vec<u32> = term_of.iter().map(term).collect();
+    let of_word = Vec::from_iter(
+        corpus.lexicon.term_of.iter().map(|&term| if term > GAP { term } else { NO_WORD }),
+    );
     let (mut terms, mut units) = (Vec::with_capacity(corpus.tokens.len()), Vec::new());
-    let mut last_unit = vec![usize::MAX; entries.len()];
+    let mut last_unit = vec![usize::MAX; corpus.lexicon.terms.count()];
     for (tokens, document) in
         corpus.documents().zip(0..).filter(|&(_, document)| query.weights[document as usize] > 0.0)
     {
@@ -118,7 +125,7 @@ fn divide(corpus: &Corpus, query: &PairQuery) -> (Vec<u32>, Vec<Unit>) {
 
 impl PairSearch {
     pub fn new(corpus: &Corpus, query: PairQuery) -> Self {
-        let ((terms, units), size) = (divide(corpus, &query), corpus.lexicon.terms().len());
+        let ((terms, units), size) = (divide(corpus, &query), corpus.lexicon.terms.count());
         let mut search = Self {
             query,
             terms,
@@ -127,10 +134,18 @@ impl PairSearch {
             mention_starts: vec![0; size + 2],
             margins: [vec![0.0; size], vec![0.0; size]],
             total: 0.0,
+            alphabetical: vec![0; size],
             next_term: 0,
             best: Vec::new(),
+            bar: f64::MIN,
             found: 0,
         };
+        let is_eligible = |&(_, term): &(_, usize)| search.query.is_eligible[term];
+        let mut keys = Vec::from_iter(
+            corpus.lexicon.terms.iter().map(|(key, _)| key).zip(0..).filter(is_eligible),
+        );
+        keys.sort_unstable();
+        keys.into_iter().zip(0..).for_each(|((_, term), place)| search.alphabetical[term] = place);
         search.count_margins();
         search.index_mentions();
         search
@@ -180,10 +195,14 @@ impl PairSearch {
         }
         (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
         self.mentions = vec![(0, 0); starts[starts.len() - 1] as usize];
-        for (Unit { span, .. }, unit) in self.units.iter().zip(0..) {
+        let is_adjacent = self.query.nearness == Nearness::Adjacent;
+        for (Unit { span, document }, unit) in self.units.iter().zip(0..) {
             for place in span.clone().filter(|&place| self.terms[place as usize] != NO_WORD) {
+                let follower =
+                    if place + 1 < span.end { self.terms[place as usize + 1] } else { NO_WORD };
                 let next = &mut starts[self.terms[place as usize] as usize + 1];
-                self.mentions[*next as usize] = (place, unit);
+                self.mentions[*next as usize] =
+                    if is_adjacent { (follower, *document) } else { (place, unit) };
                 *next += 1;
             }
         }
@@ -192,18 +211,23 @@ impl PairSearch {
     /// Each mention's document, and the terms near it.
     fn surroundings(&self, term: usize) -> impl Iterator<Item = (usize, [&[u32]; 2])> {
         let mentions = self.mention_starts[term] as usize..self.mention_starts[term + 1] as usize;
-        self.mentions[mentions].iter().map(|&(place, unit)| {
-            let Unit { span, document } = &self.units[unit as usize];
-            let before = &self.terms[span.start as usize..place as usize];
-            let after = &self.terms[place as usize + 1..span.end as usize];
-            let (back, ahead) = match self.query.nearness {
-                Nearness::Adjacent => (0, 1),
-                Nearness::Window(reach) => (reach, reach),
-                Nearness::Sentence | Nearness::Document => (usize::MAX, usize::MAX),
+        self.mentions[mentions].iter().map(|mention| {
+            let reach = match self.query.nearness {
+                Nearness::Adjacent => {
+                    return (mention.1 as usize, [&[], std::slice::from_ref(&mention.0)]);
+                }
+                Nearness::Window(reach) => reach,
+                Nearness::Sentence | Nearness::Document => usize::MAX,
             };
+            let (place, Unit { span, document }) =
+                (mention.0 as usize, &self.units[mention.1 as usize]);
+            let (before, after) = (
+                &self.terms[span.start as usize..place],
+                &self.terms[place + 1..span.end as usize],
+            );
             (
                 *document as usize,
-                [&before[before.len().saturating_sub(back)..], &after[..after.len().min(ahead)]],
+                [&before[before.len().saturating_sub(reach)..], &after[..after.len().min(reach)]],
             )
         })
     }
@@ -215,8 +239,9 @@ impl PairSearch {
             (Some(word), _) => first == word && second != word,
             // Once, with the more frequent word first.
             (None, _) => {
-                (self.margins[0][first as usize], second)
-                    > (self.margins[0][second as usize], first)
+                let order =
+                    |term: u32| (-self.margins[0][term as usize], self.alphabetical[term as usize]);
+                order(first) < order(second)
             }
         }
     }
@@ -228,13 +253,13 @@ impl PairSearch {
         for first in firsts {
             for (document, sides) in self.surroundings(first) {
                 let weight = self.query.weights[document];
-                for &second in sides.into_iter().flatten() {
-                    let Some(tally) = tallies.get_mut(second as usize) else { continue };
+                sides.into_iter().flatten().for_each(|&second| {
+                    let Some(tally) = tallies.get_mut(second as usize) else { return };
                     if *tally == 0.0 {
                         seconds.push(second);
                     }
                     *tally += weight;
-                }
+                });
             }
             for second in seconds.drain(..) {
                 let o11 = std::mem::take(&mut tallies[second as usize]);
@@ -247,7 +272,11 @@ impl PairSearch {
                 if (table.excess() < 0.0) == self.query.avoiding {
                     // An undefined value comes last.
                     let strength = table.strength(ranking, smoothing).max(f64::MIN);
-                    best.push(Pair { terms: [first as u32, second], table, strength });
+                    if strength >= self.bar {
+                        let terms = [first as u32, second];
+                        let alphabetical = terms.map(|term| self.alphabetical[term as usize]);
+                        best.push(Pair { terms, table, strength, alphabetical });
+                    }
                     found += 1;
                 }
             }
@@ -276,6 +305,9 @@ impl PairSearch {
             self.found += found;
         }
         keep_best(&mut self.best, self.query.most);
+        if self.best.len() == self.query.most {
+            self.bar = self.best.iter().fold(f64::MAX, |least, pair| least.min(pair.strength));
+        }
         self.next_term = end;
         if end == size { 1.0 } else { f64::from(starts[end]) / (self.mentions.len() + 1) as f64 }
     }
@@ -298,7 +330,7 @@ impl PairSearch {
                     corpus.tokens[start..]
                         .iter()
                         .find(is_it)
-                        .map_or("", |&word| &corpus.lexicon.words()[word as usize].0)
+                        .map_or("", |&word| corpus.lexicon.words.get(word).0)
                 };
                 hits.push(Hit { document, words: terms.map(written) });
             }

@@ -1,6 +1,6 @@
 //! The terms of a corpus, and their counts in its documents.
 
-use super::lexicon::Kind;
+use super::lexicon::{GAP, Kind, Lexicon};
 use super::{Corpus, Counts};
 use foldhash::HashMap;
 
@@ -17,47 +17,44 @@ pub struct Term<'a> {
 
 impl Corpus {
     /// Every term by its number, with each document counted by its weight. One that is no word, or
-    /// no longer occurs, has a count of zero.
-    pub fn terms(&self, weights: &[f64]) -> Vec<Term<'_>> {
-        let (entries, term_of) = (self.lexicon.terms(), &self.lexicon.term_of);
+    /// no longer occurs, has a count of zero. Then each document's number of words, stop words included.
+    pub fn terms(&self, weights: &[f64]) -> (Vec<Term<'_>>, Vec<u32>) {
+        let Lexicon { terms: entries, term_of, .. } = &self.lexicon;
         let mut word_counts = vec![0.0; term_of.len()];
-        let mut seen = vec![(usize::MAX, 0.0); entries.len()];
-        for (document, (tokens, weight)) in self.documents().zip(weights).enumerate() {
+        let mut seen = vec![(u32::MAX, 0.0); entries.count()];
+        let mut lengths = Vec::with_capacity(weights.len());
+        for ((tokens, &weight), document) in self.documents().zip(weights).zip(0..) {
+            let mut length = 0;
             for &word in tokens {
+                let term = term_of[word as usize];
+                let (last, documents) = &mut seen[term as usize];
+                *documents +=
+                    [0.0, weight][usize::from(std::mem::replace(last, document) != document)];
                 word_counts[word as usize] += weight;
-                let (last, documents) = &mut seen[term_of[word as usize] as usize];
-                *documents += weight * f64::from(std::mem::replace(last, document) != document);
+                length += u32::from(term > GAP);
             }
+            lengths.push(length);
         }
         let mut terms =
             Vec::from_iter(entries.iter().zip(seen).map(|((key, kind), (_, documents))| Term {
                 key,
                 label: "",
-                is_stop_word: *kind == Kind::StopWord,
+                is_stop_word: kind == Kind::StopWord,
                 count: 0.0,
                 documents,
             }));
         let mut label_counts = vec![-1.0; terms.len()];
-        for ((word, &id), &count) in (0..).zip(term_of).zip(&word_counts) {
-            let (term, most) = (&mut terms[id as usize], &mut label_counts[id as usize]);
-            if entries[id as usize].1.is_word() {
-                let shown = self.lexicon.shown(word);
-                term.count += count;
-                if (count, term.label) > (*most, shown) {
-                    (*most, term.label) = (count, shown);
-                }
+        for ((word, &id), &count) in
+            (0..).zip(term_of).zip(&word_counts).filter(|&((_, &id), _)| id > GAP)
+        {
+            let (term, most, shown) =
+                (&mut terms[id as usize], &mut label_counts[id as usize], self.lexicon.shown(word));
+            term.count += count;
+            if (count, term.label) > (*most, shown) {
+                (*most, term.label) = (count, shown);
             }
         }
-        terms
-    }
-
-    /// The number of words in each document, stop words included.
-    pub fn lengths(&self) -> Vec<u32> {
-        let is_word =
-            Vec::from_iter(self.lexicon.words().iter().map(|(_, kind)| u32::from(kind.is_word())));
-        self.documents()
-            .map(|tokens| tokens.iter().map(|&word| is_word[word as usize]).sum())
-            .collect()
+        (terms, lengths)
     }
 
     /// For each document, the highest of these values by term that any of its words has.
@@ -79,8 +76,8 @@ impl Corpus {
     ) {
         const DROPPED: u32 = u32::MAX;
         let places: HashMap<&str, u32> = keys.iter().map(String::as_str).zip(0..).collect();
-        let place = |&term: &u32| match &self.lexicon.terms()[term as usize] {
-            (key, Kind::Word) => places.get(&**key).copied().unwrap_or(DROPPED),
+        let place = |&term: &u32| match self.lexicon.terms.get(term) {
+            (key, Kind::Word) => places.get(key).copied().unwrap_or(DROPPED),
             _ => DROPPED,
         };
         let of_word: Vec<u32> = self.lexicon.term_of.iter().map(place).collect();

@@ -167,25 +167,36 @@ impl Splitter {
 }
 
 fn split_at_boundaries(text: &str, visit: &mut impl FnMut(Piece)) {
-    let bare = text.trim_end_matches('.');
-    if bare.len() > 1 && bare.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        return visit(Piece::Word(bare));
-    }
-    if !text.is_empty() && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',')) {
-        return visit(Piece::Filler(bare.trim_matches(',')));
+    // Unicode's rules are slow, and most text is a plain word or number amid punctuation.
+    let is_punctuation = |character: char| character.is_ascii_punctuation() && character != '_';
+    let rest = text.trim_start_matches(is_punctuation);
+    let core = rest.trim_end_matches(is_punctuation);
+    let is_plain = core.bytes().all(|byte| byte.is_ascii_lowercase())
+        || core.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',' | b'/' | b'-'));
+    if is_plain {
+        let (before, after) = (&text[..text.len() - rest.len()], &rest[core.len()..]);
+        let segments =
+            before.matches(is_punctuation).chain([core]).chain(after.matches(is_punctuation));
+        return segments
+            .filter(|segment| !segment.is_empty())
+            .for_each(|segment| classify(segment, visit));
     }
     // People leave out the space after a full stop.
-    for segment in text.split_inclusive(['.', ':']).flat_map(str::split_word_bounds) {
-        let word = segment.strip_suffix("'s").unwrap_or(segment);
-        if word.len() > 1 && word.chars().any(char::is_alphabetic) {
-            visit(Piece::Word(word));
-        } else if word.chars().any(char::is_alphanumeric) {
-            visit(Piece::Filler(word));
-        } else if word.starts_with(['!', '?', '。', '؟', '।']) {
-            visit(Piece::Stop);
-        } else if !word.starts_with(['.', '-', '‐', '_', '\'', '"', '“', '”']) {
-            visit(Piece::Filler(""));
-        }
+    text.split_inclusive(['.', ':'])
+        .flat_map(str::split_word_bounds)
+        .for_each(|segment| classify(segment, visit));
+}
+
+fn classify(segment: &str, visit: &mut impl FnMut(Piece)) {
+    let word = segment.strip_suffix("'s").unwrap_or(segment);
+    if word.len() > 1 && word.chars().any(char::is_alphabetic) {
+        visit(Piece::Word(word));
+    } else if word.chars().any(char::is_alphanumeric) {
+        visit(Piece::Filler(word));
+    } else if word.starts_with(['!', '?', '。', '؟', '।']) {
+        visit(Piece::Stop);
+    } else if !word.starts_with(['.', '-', '‐', '_', '\'', '"', '“', '”']) {
+        visit(Piece::Filler(""));
     }
 }
 
