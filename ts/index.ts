@@ -8,6 +8,14 @@ export type { SimulateOptions, Simulation } from "./classes/simulate.js";
 export type { BackendName } from "./engine/backends.js";
 export type { EngineOptions, Progress } from "./engine/engine.js";
 export { InputError } from "./engine/errors.js";
+export { expand } from "./expansion/expand.js";
+export type { ExpandOptions } from "./expansion/options.js";
+export type {
+  ExpansionFit,
+  ExpansionResult,
+  ExpansionSummary,
+  NewWord,
+} from "./expansion/result.js";
 export type { ColumnSummary } from "./inspect/columns.js";
 export { type Inspection, inspect } from "./inspect/inspect.js";
 export type { Content } from "./io/chunks.js";
@@ -23,6 +31,13 @@ export type { LdaOptions, SampleSizeOptions } from "./topics/options.js";
 export type { TopicPrediction } from "./topics/predict.js";
 export type * from "./topics/result.js";
 export { sampleSize } from "./topics/sample-size.js";
+export type { WordVectors } from "./vectors/file.js";
+export {
+  type VectorOptions,
+  type VectorResult,
+  type VectorSummary,
+  vectors,
+} from "./vectors/vectors.js";
 export { collocations } from "./words/collocations.js";
 export { type DtmOptions, type DtmResult, type DtmSummary, dtm } from "./words/dtm.js";
 export type { CollocationOptions } from "./words/options.js";

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import type { EngineOptions } from "../engine/engine.js";
 import { FileError } from "../engine/errors.js";
-import { explainingFileErrors, readTable } from "../io/files.js";
+import { explainingFileErrors, fileAt, readTable } from "../io/files.js";
 import { READ_CHECKS, type ReadOptions } from "../io/read.js";
 import type { Table } from "../io/table.js";
 import { loadModel, type Model } from "../models/saved.js";
@@ -34,6 +34,7 @@ function readList(text: string): string | Uint8Array {
 const PATH_OPTIONS: Record<string, (path: string, options: EngineOptions) => unknown> = {
   vocab: readBytes,
   model: readModel,
+  vectors: (path) => fileAt(path).content,
   stopWords: readList,
   keepWords: readList,
   dictionary: readList,
@@ -41,7 +42,9 @@ const PATH_OPTIONS: Record<string, (path: string, options: EngineOptions) => unk
 };
 
 function pathOptions(options: object): [key: string, paths: string | string[]][] {
-  return Object.entries(options).filter(([key]) => key in PATH_OPTIONS);
+  return Object.entries(options).filter(
+    ([key, value]) => value !== true && (key in PATH_OPTIONS || key === "base"),
+  );
 }
 
 export function pathsIn(options: object): string[] {
@@ -53,8 +56,12 @@ export async function withContents<Options extends EngineOptions>(
 ): Promise<Options> {
   const contents: Record<string, unknown> = {};
   for (const [key, paths] of pathOptions(typed)) {
-    const read = (path: string): unknown => PATH_OPTIONS[key](path, typed);
-    contents[key] = await (Array.isArray(paths) ? Promise.all(paths.map(read)) : read(paths));
+    const readOne = (path: string): unknown => PATH_OPTIONS[key](path, typed);
+    if (key === "base") contents.base = await read([paths].flat(), typed);
+    else
+      contents[key] = await (Array.isArray(paths)
+        ? Promise.all(paths.map(readOne))
+        : readOne(paths));
   }
   return { ...typed, ...contents };
 }

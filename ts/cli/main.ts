@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { InputError } from "../engine/errors.js";
 import { VERSION } from "../engine/version.js";
+import { addExpand, addVectors } from "./expand.js";
 import { addInspect } from "./inspect.js";
 import { addLca } from "./lca.js";
 import { addPredict, addSimulate } from "./models.js";
@@ -23,7 +24,9 @@ for (const add of [
   addInspect,
   addLca,
   addLda,
+  addExpand,
   addSampleSize,
+  addVectors,
   addDtm,
   addCollocations,
   addPredict,

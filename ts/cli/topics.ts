@@ -13,14 +13,14 @@ import {
 import { analyseFiles } from "./run.js";
 import { ldaText, sampleSizeText } from "./topics-text.js";
 
-function addTopicCommand(program: Command, name: string, description: string): Command {
+export function addTopicCommand(program: Command, name: string, description: string): Command {
   return addDocumentCommand(program, name, description).option(
     "--vocab <file>",
     "the words of an LDA-C or Matrix Market file, one to a line",
   );
 }
 
-function addFitOptions(command: Command): Command {
+export function addFitOptions(command: Command): Command {
   addTextOptions(command)
     .optionsGroup("Fitting:")
     .option("--method <name>", "batch or online (default: batch, unless the corpus is too large)")
@@ -45,6 +45,7 @@ export function addLda(program: Command): void {
     .option("--date-order <dmy|mdy>", "settles dates such as 01/02/2024")
     .option("--group <column>", "show shares per group")
     .option("--stability [refits]", "see which topics come back in 90% samples (10 refits)", number)
+    .option("--vectors [file]", "give the coherence TC-W2V, by these word vectors or trained ones")
     .option("--no-examples", "quote no document in the results");
   addCarry(addFitOptions(command)).action((files: string[], options: LdaOptions) =>
     analyseFiles(files, options, {

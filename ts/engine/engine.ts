@@ -37,15 +37,11 @@ const ARRAYS = { Uint8Array, Uint32Array, Float32Array, Float64Array };
 
 type Input<Name extends keyof Operations> = Operations[Name]["input"];
 type Output<Name extends keyof Operations> = Operations[Name]["output"];
-type Opener =
-  | "csv.open"
-  | "corpus.open"
-  | "pairs.open"
-  | "classes.start"
-  | "topics.prepare"
-  | "topics.hold"
-  | "topics.start";
-type Stepper = "classes.step" | "topics.step";
+type Opener = Extract<
+  keyof Operations,
+  `${string}.${"open" | "start" | "hold"}` | "topics.prepare"
+>;
+type Stepper = "classes.step" | "topics.step" | "expansion.step" | "vectors.step";
 type Outcomes<Name extends Stepper> = NonNullable<Output<Name>["outcomes"]>;
 
 /** One analysis's use of a back end. */

@@ -38,7 +38,7 @@ async function* fileChunks(path: string, size: number): AsyncGenerator<Uint8Arra
   try {
     for (;;) {
       const buffer = new Uint8Array(Math.min(size || Infinity, 1 << 19));
-      const length = readSync(file, buffer);
+      const length = explainingFileErrors(path, () => readSync(file, buffer));
       if (length === 0) return;
       yield buffer.subarray(0, length);
     }
@@ -47,7 +47,7 @@ async function* fileChunks(path: string, size: number): AsyncGenerator<Uint8Arra
   }
 }
 
-function fileAt(path: string, name: string): NamedContent {
+export function fileAt(path: string, name = path): NamedContent {
   const { size } = explainingFileErrors(path, () => statSync(path));
   return { name: name.normalize(), content: fileChunks(path, size) };
 }

@@ -1,6 +1,6 @@
 /** The view leaves a place with one of these names, and the page's script draws in it. */
 export type FigureName =
-  ClassFigureName | TopicFigureName | PairFigureName | "sample-sizes" | "top-words";
+  ClassFigureName | TopicFigureName | PairFigureName | "sample-sizes" | "top-words" | "movement";
 
 export type PairFigureName = "network" | "keywords" | "correlations" | "scatter";
 

@@ -2,23 +2,28 @@
 import { textBlocksOf } from "../classes/model.js";
 import type { LcaResult } from "../classes/result.js";
 import type { Simulation } from "../classes/simulate.js";
+import type { ExpansionResult } from "../expansion/result.js";
 import type { Inspection } from "../inspect/inspect.js";
-import { type CsvCell, csvChunks, forExcel } from "../io/csv.js";
+import { type CsvCell, csvChunks, forExcel, inChunks } from "../io/csv.js";
 import { saveModel } from "../models/saved.js";
 import type { Prediction } from "../models/use.js";
 import { type TopicModel, topicWordRows } from "../topics/model.js";
 import type { LdaResult, SampleSizeResult } from "../topics/result.js";
+import { vectorLines } from "../vectors/file.js";
+import type { VectorResult } from "../vectors/vectors.js";
 import type { DtmResult } from "../words/dtm.js";
 import type { CollocationResult } from "../words/result.js";
 import { classColumns, classTables } from "./class-tables.js";
 import { dtmFiles } from "./dtm-files.js";
 import { frequencyTable, stepTable } from "./dtm-tables.js";
+import { expansionTables } from "./expansion-tables.js";
 import { renderReport } from "./html.js";
 import { pairTables } from "./pair-tables.js";
 import { type ByRow, rowLabelsOf, rowsCsv } from "./rows.js";
 import type { ReportTable } from "./table.js";
 import { droppedTable } from "./text.js";
 import { topicTables } from "./topic-tables.js";
+import { neighbourTable } from "./vector-view.js";
 
 export type Result =
   | LcaResult
@@ -28,22 +33,20 @@ export type Result =
   | Simulation
   | Inspection
   | DtmResult
-  | CollocationResult;
+  | CollocationResult
+  | ExpansionResult
+  | VectorResult;
 export type ResultFiles = Record<string, string | Uint8Array | Iterable<string>>;
 
-/** What `--json` prints. A fit's model and rows have files of their own. */
+const IN_OWN_FILES = ["model", "posterior", "documentTopics", "matrix", "prepared", "vectors"];
+
+/** What `--json` prints. */
 export function resultJson(result: Result): string {
-  const shown =
-    result.command === "predict"
-      ? result
-      : {
-          ...result,
-          model: undefined,
-          posterior: undefined,
-          documentTopics: undefined,
-          matrix: undefined,
-          prepared: undefined,
-        };
+  const shown = Object.fromEntries(
+    Object.entries(result).filter(
+      ([key]) => result.command === "predict" || !IN_OWN_FILES.includes(key),
+    ),
+  );
   const plain = (_: string, value: unknown): unknown =>
     ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
   return `${JSON.stringify(shown, plain)}\n`;
@@ -132,10 +135,13 @@ async function ownFiles(result: Result): Promise<ResultFiles> {
         ...(await tableFiles([...classTables(result), wordRateTable(result)])),
       };
     case "lda":
+    case "expand":
       return {
         ...rowsFile(result),
         "topic-word-matrix.csv": forExcel(topicWordCsv(result.model), [result.model.words]),
-        ...(await tableFiles(topicTables(result))),
+        ...(await tableFiles(
+          result.command === "lda" ? topicTables(result) : expansionTables(result),
+        )),
       };
     case "dtm":
       return {
@@ -145,6 +151,11 @@ async function ownFiles(result: Result): Promise<ResultFiles> {
           frequencyTable(result),
           droppedTable([result.cleaning]),
         ])),
+      };
+    case "vectors":
+      return {
+        "vectors.txt": inChunks(vectorLines(result.vectors)),
+        ...(await tableFiles([neighbourTable(result)])),
       };
     case "collocations":
       return tableFiles(pairTables(result));

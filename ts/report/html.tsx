@@ -1,17 +1,29 @@
 import type { JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
 import { type LcaSummary, selectedFit } from "../classes/result.js";
+import type { ExpansionSummary } from "../expansion/result.js";
 import type { LdaSummary, SampleSizeResult } from "../topics/result.js";
+import type { VectorSummary } from "../vectors/vectors.js";
 import type { DtmSummary } from "../words/dtm.js";
 import type { CollocationResult } from "../words/result.js";
 import { ClassReport } from "./class-view.js";
+import { selectedExpansion } from "./expansion-tables.js";
+import { ExpansionReport } from "./expansion-view.js";
 import { TOP_WORDS } from "./figure-names.js";
 import type { FigureData } from "./page.js";
 import { pairFigureData } from "./pair-figure-data.js";
 import { SampleSizeReport, TopicReport } from "./topic-view.js";
+import { VectorReport } from "./vector-view.js";
 import { DtmReport, PairReport } from "./word-view.js";
 
-export type Summary = LcaSummary | LdaSummary | SampleSizeResult | DtmSummary | CollocationResult;
+export type Summary =
+  | LcaSummary
+  | LdaSummary
+  | SampleSizeResult
+  | DtmSummary
+  | CollocationResult
+  | ExpansionSummary
+  | VectorSummary;
 
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:";
@@ -32,7 +44,7 @@ export async function renderReport(summary: Summary): Promise<string> {
     </title>,
   );
   // With no "<" left in the data, users' text cannot end the script element.
-  const json = JSON.stringify(data).replaceAll("<", "\\u003c");
+  const json = JSON.stringify(data ?? {}).replaceAll("<", "\\u003c");
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -51,7 +63,7 @@ ${renderToString(view)}
 `;
 }
 
-function contentOf(summary: Summary): { name: string; view: JSX.Element; data: FigureData } {
+function contentOf(summary: Summary): { name: string; view: JSX.Element; data?: FigureData } {
   switch (summary.command) {
     case "lca": {
       const criteria = summary.fits.map(({ k, aic, bic, caic, sabic }) => ({
@@ -91,6 +103,19 @@ function contentOf(summary: Summary): { name: string; view: JSX.Element; data: F
         view: <PairReport result={summary} />,
         data: { pairs: pairFigureData(summary) },
       };
+    case "expand": {
+      const movement = selectedExpansion(summary).moved.map((value, t) => ({
+        word: `${t + 1}: ${summary.base.topWords[t].slice(0, 3).join(", ")}`,
+        value,
+      }));
+      return {
+        name: "Topic expansion",
+        view: <ExpansionReport summary={summary} />,
+        data: { movement },
+      };
+    }
+    case "vectors":
+      return { name: "Word vectors", view: <VectorReport summary={summary} /> };
     case "sample-size":
       return {
         name: "Sample-size study",

@@ -4,9 +4,11 @@ import type { DtmSummary } from "../words/dtm.js";
 import type { ClassFigureName, PairFigureName, TopicFigureName } from "./figure-names.js";
 import { CLASS_FIGURES, type ClassFigureData } from "./figures/classes.js";
 import { download } from "./figures/download.js";
+import { movementBars } from "./figures/movement.js";
 import { PAIR_FIGURES, topWords } from "./figures/pairs.js";
 import { sampleSizeCurves } from "./figures/sample-size.js";
 import { type Choice, TOPIC_FIGURES, type TopicFigureData } from "./figures/topics.js";
+import type { WeightedWord } from "./figures/words.js";
 import type { PairFigureData } from "./pair-figure-data.js";
 
 export type FigureData =
@@ -14,12 +16,14 @@ export type FigureData =
   | { topics: TopicFigureData }
   | { study: SampleSizeResult }
   | { pairs: PairFigureData }
+  | { movement: WeightedWord[] }
   | { vocabulary: DtmSummary["vocabulary"] };
 
 const data: FigureData = JSON.parse(document.getElementById("figure-data")?.textContent ?? "");
 
 function draw(name: string, text: number, choice: Choice): SVGSVGElement {
   if ("classes" in data) return CLASS_FIGURES[name as ClassFigureName](data.classes, text);
+  if ("movement" in data) return movementBars(data.movement);
   if ("pairs" in data) return PAIR_FIGURES[name as PairFigureName](data.pairs);
   if ("vocabulary" in data) return topWords(data.vocabulary);
   return "topics" in data

@@ -40,14 +40,17 @@ export function corpusTable({
 }
 
 export function topicFitTable({ fits, selected }: LdaSummary): ReportTable {
+  const hasVectors = fits.some(({ tcW2v }) => tcW2v !== null);
   return {
     name: "fits",
     title: "Fit by number of topics",
-    note: "Lower is better for perplexity, Cao and Arun, and higher for NPMI, exclusivity and Deveaud. Only a scan holds documents out for perplexity.",
+    note: "Lower is better for perplexity, Cao and Arun, and higher for the coherences, exclusivity and Deveaud. Only a scan holds documents out for perplexity.",
     columns: columns({
       Topics: "count",
       Perplexity: 1,
       NPMI: 3,
+      "TC-PMI": 3,
+      ...(hasVectors && { "TC-W2V": 3 }),
       Exclusivity: 3,
       Cao: 3,
       Arun: 3,
@@ -58,6 +61,8 @@ export function topicFitTable({ fits, selected }: LdaSummary): ReportTable {
       fit.k,
       fit.perplexity,
       fit.npmi,
+      fit.tcPmi,
+      ...(hasVectors ? [fit.tcW2v] : []),
       fit.exclusivity,
       fit.cao,
       fit.arun,

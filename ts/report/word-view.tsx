@@ -127,7 +127,7 @@ export function PairReport({ result }: { result: CollocationResult }): JSX.Eleme
             </Figure>
             <Figure name="scatter">
               Six measures against each other, with a dot for each pair or, if there are many, for
-              an even sample. G² and O/E are on logarithmic scales.
+              an even sample. G² and O/E are on logarithmic scales, and the others on square roots.
             </Figure>
           </>
         )}

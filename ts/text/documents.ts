@@ -154,9 +154,8 @@ export async function applyText(
   column: Column,
   tokeniser: Tokeniser,
   keys: string[],
-  dropDuplicates = false,
 ): Promise<Documents> {
-  const corpus = await retokenise(reading, column, tokeniser, dropDuplicates);
+  const corpus = await retokenise(reading, column, tokeniser);
   const documents = await countWords(corpus, keys);
   reading.engine.dispose(corpus.handle);
   return documents;

@@ -104,7 +104,7 @@ async function resolve(engine: Engine, options: TextOptions): Promise<TextSettin
 export async function settingsFor(
   engine: Engine,
   options: TextOptions,
-  { prepared }: Column,
+  { prepared }: Pick<Column, "prepared">,
 ): Promise<TextSettings> {
   const settings = await resolve(engine, options);
   if (!prepared) return settings;

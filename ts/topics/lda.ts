@@ -2,20 +2,20 @@ import { Engine } from "../engine/engine.js";
 import { InputError } from "../engine/errors.js";
 import { checkOptions, parseSizes } from "../engine/options.js";
 import { readGrouping } from "../io/groups.js";
-import { readModelFile } from "../io/model-file.js";
 import { type Data, toTable } from "../io/read.js";
 import { findLabelColumns } from "../io/row-labels.js";
 import { counted, formatCount } from "../io/wording.js";
 import { findGroupShares, findTrends, readTimeline } from "./breakdowns.js";
 import { type Corpus, prepareCorpus } from "./corpus.js";
 import { examplesOf, findDocumentTopics, mainTopics } from "./documents.js";
-import { checkedTopicModel, holdModel, readTopicModel, type TopicModel } from "./model.js";
+import { holdModel, type TopicModel, toTopicModel } from "./model.js";
 import { LDA_CHECKS, type LdaOptions, MOST_TOPICS } from "./options.js";
 import type { DocumentTopics, LdaResult, Stability, Topic } from "./result.js";
 import { type Scored, scanSizes, score } from "./scan.js";
 import { mean } from "./statistics.js";
 import { summariseCorpus } from "./summary.js";
 import { checkSize, chooseSettings, Fitter } from "./trials.js";
+import { holdVectors } from "./word-vectors.js";
 
 const FEW_DOCUMENTS = 700;
 const STABILITY = { repeats: 10, share: 0.9, similarity: 0.7 };
@@ -52,14 +52,15 @@ export async function lda(data: Data, options: LdaOptions = {}): Promise<LdaResu
       earlier ? { ...options, method: "online", eta: earlier.eta } : options,
     );
     const fitter = new Fitter(corpus, settings, options.seed);
-    const scan = sizes.length > 1 ? await scanSizes(corpus, fitter, sizes) : undefined;
+    const vectors = options.vectors ? await holdVectors([corpus], lexicon, options) : undefined;
+    const scan = sizes.length > 1 ? await scanSizes(corpus, fitter, sizes, vectors) : undefined;
     const k = scan?.selected ?? sizes[0];
     const [fitted] = await fitter.fit(
       counted(k, "topic"),
       [{ topics: k, stream: 0 }],
       earlier && (await holdModel(engine, earlier)),
     );
-    const final = await score(corpus, fitted);
+    const final = await score(corpus, fitted, vectors);
     const documentTopics = await findDocumentTopics(corpus, final.held, k, labels);
     const earlierDocuments = earlier?.documents ?? 0;
     reading.warnings.push(...fitWarnings(final, documents + earlierDocuments, options));
@@ -113,10 +114,7 @@ async function earlierModel(
   source: NonNullable<LdaOptions["model"]>,
   options: LdaOptions,
 ): Promise<TopicModel> {
-  const saved = "model" in source ? undefined : await readModelFile(engine, source);
-  if ((saved?.description ?? (source as TopicModel)).model !== "lda")
-    throw new InputError("--model must be a topic model, from lda.");
-  const model = saved ? readTopicModel(saved) : checkedTopicModel(source as TopicModel);
+  const model = await toTopicModel(engine, source);
   const conflicts = {
     "-k": options.k !== undefined && String(options.k) !== String(model.alpha.length),
     "--method": options.method === "batch",
@@ -150,7 +148,7 @@ async function describeTopics(
   { scores, held }: Scored,
   quoted: DocumentTopics | undefined,
 ): Promise<Topic[]> {
-  const { column, lexicon, reading } = corpus;
+  const { text, lexicon, reading } = corpus;
   const { map, words } = await reading.engine.call("topics.detail", {
     model: held,
     corpus: corpus.handle,
@@ -163,7 +161,7 @@ async function describeTopics(
     x: map[topic][0],
     y: map[topic][1],
     words: words[topic].map((entry) => ({ ...entry, word: lexicon.words[entry.word] })),
-    examples: column && quoted && examplesOf(column, quoted.shares[topic]),
+    examples: text && quoted && examplesOf(text.column, quoted.shares[topic]),
   }));
 }
 

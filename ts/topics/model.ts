@@ -1,7 +1,14 @@
 import * as z from "zod/mini";
 import type { Engine } from "../engine/engine.js";
+import { InputError } from "../engine/errors.js";
 import type { TopicParameters } from "../engine/generated/protocol.js";
-import { damaged, names, type SavedModel, writeModelFile } from "../io/model-file.js";
+import {
+  damaged,
+  names,
+  readModelFile,
+  type SavedModel,
+  writeModelFile,
+} from "../io/model-file.js";
 import { TOKENISER, type Tokeniser } from "../text/tokeniser.js";
 import { MOST_TOPICS } from "./options.js";
 
@@ -61,6 +68,17 @@ export function checkedTopicModel(model: TopicModel): TopicModel {
     counts.every((count) => count >= 0 && count < 1e15);
   if (!isSound) throw damaged();
   return model;
+}
+
+/** From the option `model`. */
+export async function toTopicModel(
+  engine: Engine,
+  source: TopicModel | Uint8Array | ArrayBuffer,
+): Promise<TopicModel> {
+  const saved = "model" in source ? undefined : await readModelFile(engine, source);
+  if ((saved?.description ?? (source as TopicModel)).model !== "lda")
+    throw new InputError("--model must be a topic model, from lda or expand.");
+  return saved ? readTopicModel(saved) : checkedTopicModel(source as TopicModel);
 }
 
 /** Hands a model to the core, and returns its handle. */

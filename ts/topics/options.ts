@@ -11,6 +11,7 @@ import {
 import { type Content, isContent } from "../io/chunks.js";
 import type { DateOrder } from "../io/dates.js";
 import { DOCUMENT_CHECKS, type DocumentOptions } from "../text/options.js";
+import { type GivenVectors, VECTORS_CHECK } from "../vectors/given.js";
 import type { TopicModel } from "./model.js";
 
 export const MOST_TOPICS = 2000;
@@ -54,7 +55,7 @@ export interface TopicFitOptions extends DocumentOptions, SourceOptions {
   seed?: number;
 }
 
-const FIT_CHECKS = {
+export const FIT_CHECKS = {
   ...DOCUMENT_CHECKS,
   ...SOURCE_CHECKS,
   method: oneOf(["batch", "online"]),
@@ -83,6 +84,8 @@ export interface LdaOptions extends TopicFitOptions {
   group?: string;
   /** Refits this many random 90% samples, to see which topics come back. `true` means 10. */
   stability?: number | boolean;
+  /** For the coherence TC-W2V: word vectors, or `true` to train them on these documents. */
+  vectors?: boolean | GivenVectors;
   /** `false` leaves example documents out of the result. */
   examples?: boolean;
 }
@@ -100,6 +103,7 @@ export const LDA_CHECKS = {
   stability: z.union([wholeNumber(1, 1000), z.boolean()], {
     error: "a whole number from 1 to 1000",
   }),
+  vectors: VECTORS_CHECK,
   examples: flag,
 };
 

@@ -12,6 +12,9 @@ export interface TopicFit {
   /** On held-out documents. Only a scan holds any out. */
   perplexity: number | null;
   npmi: number | null;
+  tcPmi: number | null;
+  /** Needs word vectors. */
+  tcW2v: number | null;
   exclusivity: number;
   cao: number | null;
   arun: number;

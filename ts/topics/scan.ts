@@ -7,6 +7,7 @@ import { holdModel } from "./model.js";
 import type { TopicFit } from "./result.js";
 import { mean, sum } from "./statistics.js";
 import type { Fitter } from "./trials.js";
+import type { HeldVectors } from "./word-vectors.js";
 
 const HELD_OUT = { share: 0.1, most: 5000 };
 /** A larger model must lower the perplexity by more than this share to be preferred. */
@@ -19,9 +20,15 @@ export interface Scored {
   held: number;
 }
 
+function meanOfDefined(values: (number | null)[]): number | null {
+  const defined = values.filter((value) => value !== null);
+  return defined.length > 0 ? mean(defined) : null;
+}
+
 export async function score(
-  corpus: Corpus,
+  corpus: Pick<Corpus, "reading" | "handle" | "lexicon">,
   { parameters, passes, converged, logLiks, tokens }: FittedTopics,
+  vectors?: HeldVectors,
 ): Promise<Scored> {
   const { engine } = corpus.reading;
   const held = await holdModel(engine, parameters);
@@ -30,10 +37,15 @@ export async function score(
     corpus: corpus.handle,
     threads: engine.threads,
   });
+  const cosines =
+    vectors &&
+    (await engine.call("vectors.coherence", { vectors: vectors.handle, lists: scores.topWords }));
   const fit: TopicFit = {
     k: parameters.alpha.length,
     perplexity: sum(tokens) > 0 ? Math.exp(-sum(logLiks) / sum(tokens)) : null,
-    npmi: scores.npmi[0] === null ? null : mean(scores.npmi.map(Number)),
+    npmi: meanOfDefined(scores.npmi),
+    tcPmi: meanOfDefined(scores.pmi),
+    tcW2v: meanOfDefined(cosines ?? []),
     exclusivity: mean(scores.exclusivity),
     cao: scores.cao ?? null,
     arun: scores.arun,
@@ -51,6 +63,7 @@ export async function scanSizes(
   corpus: Corpus,
   fitter: Fitter,
   sizes: number[],
+  vectors?: HeldVectors,
 ): Promise<{ fits: TopicFit[]; selected: number; reason: string }> {
   const { engine, warnings } = corpus.reading;
   const holdOut = Math.min(HELD_OUT.most, Math.ceil(HELD_OUT.share * corpus.documents));
@@ -58,7 +71,7 @@ export async function scanSizes(
   // One at a time, so that memory is that of the largest fit.
   for (const k of sizes) {
     const [fitted] = await fitter.fit(counted(k, "topic"), [{ topics: k, stream: 0, holdOut }]);
-    const { fit, held } = await score(corpus, fitted);
+    const { fit, held } = await score(corpus, fitted, vectors);
     engine.dispose(held);
     if (fit.perplexity === null)
       throw new InputError(

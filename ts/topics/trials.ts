@@ -34,11 +34,20 @@ export function checkSize({ documents, lexicon }: Corpus, k: number): void {
     throw new InputError(
       `${counted(k, "topic")} cannot be made from ${counted(words, "word")}. Lower -k or --min-count.`,
     );
+  checkCells(k, words);
+}
+
+export function checkCells(k: number, words: number): void {
   if (k * words > MOST_MODEL_CELLS) {
     throw new InputError(
       `${counted(k, "topic")} of ${counted(words, "word")} pass the limit of 500 million cells. Lower -k, or raise --min-count.`,
     );
   }
+}
+
+export function onlineSchedule(options: TopicFitOptions): NonNullable<FitSettings["online"]> {
+  const { rule = "collapsed", batchSize = 256, tau = 16, kappa = 0.6 } = options;
+  return { rule, batchSize, tau, kappa };
 }
 
 export function chooseSettings(
@@ -62,13 +71,12 @@ export function chooseSettings(
       `--method batch would need about ${Math.ceil(bytes / 1e9)} GB of memory here. Use --method online.`,
     );
   }
-  const { rule = "collapsed", batchSize = 256, tau = 16, kappa = 0.6 } = options;
   return {
     method,
     alpha: options.alpha ?? null,
     eta: options.eta ?? DEFAULT_ETA,
     passes: options.passes ?? null,
-    online: method === "online" ? { rule, batchSize, tau, kappa } : undefined,
+    online: method === "online" ? onlineSchedule(options) : undefined,
   };
 }
 

@@ -11,3 +11,4 @@ mod random;
 pub mod simd;
 pub mod text;
 pub mod topics;
+pub mod vectors;

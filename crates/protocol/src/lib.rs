@@ -12,6 +12,7 @@ macro_rules! wire {
 
 mod buffer;
 mod classes;
+mod expansion;
 mod files;
 mod handles;
 mod jobs;
@@ -20,6 +21,7 @@ mod text;
 mod topics;
 #[cfg(test)]
 mod typescript;
+mod vectors;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -62,6 +64,7 @@ operations! {
     "corpus.terms" => text::terms,
     "corpus.highest" => text::highest,
     "corpus.counts" => text::counts,
+    "corpus.sequences" => vectors::sequences,
     "pairs.open" => pairs::open,
     "pairs.step" => pairs::step,
     "pairs.best" => pairs::best,
@@ -80,6 +83,14 @@ operations! {
     "topics.score" => topics::score,
     "topics.detail" => topics::detail,
     "topics.shares" => topics::shares,
+    "expansion.affinities" => expansion::affinities,
+    "expansion.start" => expansion::start,
+    "expansion.step" => expansion::step,
+    "vectors.start" => vectors::start,
+    "vectors.step" => vectors::step,
+    "vectors.hold" => vectors::hold,
+    "vectors.coherence" => vectors::coherence,
+    "vectors.neighbours" => vectors::neighbours,
 }
 
 wire! {

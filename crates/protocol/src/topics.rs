@@ -81,6 +81,8 @@ wire! {
         shares: Vec<f64>,
         top_words: Vec<Vec<u32>>,
         npmi: Vec<Option<f64>>,
+        /// Over all the top words.
+        pmi: Vec<Option<f64>>,
         exclusivity: Vec<f64>,
         cao: Option<f64>,
         arun: f64,
@@ -106,8 +108,8 @@ wire! {
     }
 }
 
-struct Held {
-    topics: Topics,
+pub struct Held {
+    pub topics: Topics,
     by_word: TopicRows,
 }
 
@@ -118,21 +120,33 @@ impl From<model::Outcome> for TrialOutcome {
                 cosines: topics.iter().map(|topic| topic.cosine).collect(),
                 aucs: topics.iter().map(|topic| topic.auc).collect(),
             },
-            model::Outcome::Model {
-                fitted: model::Fitted { topics, passes, converged },
-                completions,
-            } => Self::Fitted(FittedTopics {
-                parameters: TopicParameters {
-                    counts: topics.counts.to_flat().into(),
-                    alpha: topics.alpha,
-                    eta: topics.eta,
-                },
-                passes,
-                converged,
-                log_liks: completions.iter().map(|document| document.log_lik).collect(),
-                tokens: completions.iter().map(|document| document.tokens).collect(),
-            }),
+            model::Outcome::Model { fitted, completions } => {
+                Self::Fitted(FittedTopics::new(fitted, &completions))
+            }
         }
+    }
+}
+
+impl FittedTopics {
+    pub fn new(
+        model::Fitted { topics, passes, converged }: model::Fitted,
+        completions: &[model::Completion],
+    ) -> Self {
+        let Topics { counts, alpha, eta } = topics;
+        Self {
+            parameters: TopicParameters { counts: counts.to_flat().into(), alpha, eta },
+            passes,
+            converged,
+            log_liks: completions.iter().map(|document| document.log_lik).collect(),
+            tokens: completions.iter().map(|document| document.tokens).collect(),
+        }
+    }
+}
+
+impl From<Online> for model::Schedule {
+    fn from(Online { variational, batch_size, tau, kappa }: Online) -> Self {
+        let rule = if variational { model::Rule::Variational } else { model::Rule::Collapsed };
+        Self { rule, batch_size, tau, kappa }
     }
 }
 
@@ -152,10 +166,7 @@ pub fn start(request: Trials) -> Reply<Handle> {
     let reference = given.as_ref().zip(request.main_topics).map(|(held, main_topics)| {
         Arc::new(Reference { by_word: held.by_word.clone(), main_topics: main_topics.into_vec() })
     });
-    let online = request.online.map(|Online { variational, batch_size, tau, kappa }| {
-        let rule = if variational { model::Rule::Variational } else { model::Rule::Collapsed };
-        model::Schedule { rule, batch_size, tau, kappa }
-    });
+    let online = request.online.map(Into::into);
     let trials = request.trials.into_iter().map(|Trial { topics, stream, hold_out, sample }| {
         let design = match (hold_out, sample.zip(reference.clone())) {
             (Some(documents), _) => Design::HoldOut { documents },
@@ -183,7 +194,7 @@ pub fn step(budget: Budget) -> Reply<SoFar<TrialOutcome>> {
 }
 
 impl TopicQuery {
-    fn answer<T: Send>(&self, work: impl FnOnce(&Held, &Corpus) -> T + Send) -> Reply<T> {
+    pub fn answer<T: Send>(&self, work: impl FnOnce(&Held, &Corpus) -> T + Send) -> Reply<T> {
         let (held, corpus) =
             (handles::shared::<Held>(self.model)?, handles::shared::<Corpus>(self.corpus)?);
         Ok(with_threads(self.threads, || work(&held, &corpus)))
@@ -197,6 +208,7 @@ pub fn score(query: TopicQuery) -> Reply<TopicScores> {
             top_words.iter().map(|words| &words[..words.len().min(JUDGED_WORDS)]).collect();
         TopicScores {
             npmi: model::npmi(&judged, corpus),
+            pmi: model::pmi(&Vec::from_iter(top_words.iter().map(Vec::as_slice)), corpus),
             exclusivity: judged
                 .iter()
                 .enumerate()

@@ -1,5 +1,20 @@
 // Generated from crates/protocol by `UPDATE_PROTOCOL=1 cargo test`. Do not edit.
 
+export type Affinities = { 
+/**
+ * By new word and then topic.
+ */
+similarities: Float32Array, 
+/**
+ * The mean similarity of the base's words to their own topics, and to the others.
+ */
+ownLevel: number, otherLevel: number, };
+
+/**
+ * The corpus and the vectors number the model's words first.
+ */
+export type AffinityQuery = { query: TopicQuery, vectors: number, };
+
 export type BagsOfWords = { counts: Counts, words: number, };
 
 export type Budget = { jobs: number, steps: number, threads: number, };
@@ -52,6 +67,18 @@ export type DocumentRange = { query: TopicQuery, first: number, end: number, };
 export type DocumentWeights = { corpus: number, weights: Float64Array, };
 
 export type Documents = { corpus: number, texts: Strings, };
+
+export type Expanded = { fitted: FittedTopics, moved: Array<number>, nearest: Array<number>, heldBack: Array<number>, };
+
+export type Expansion = { model: number, corpus: number, 
+/**
+ * By new word and then topic: a prior weight, which is zero where it may not join.
+ */
+admission: Float32Array, listLength: number, concentration: number, weight: number, mostLed: number, online: Online, 
+/**
+ * Until convergence if absent.
+ */
+passes?: number | null, seed: number, };
 
 export type Failure = { message: string, line?: number | null, 
 /**
@@ -112,6 +139,14 @@ export type ModelFile = { description: string, tensors: Array<Tensor>, };
 
 export type Nearness = "adjacent" | { "window": number } | "sentence" | "document";
 
+export type NeighbourQueries = { vectors: number, queries: Array<NeighbourQuery>, most: number, };
+
+export type NeighbourQuery = { word: number, 
+/**
+ * Default: all words.
+ */
+among?: Array<number> | null, };
+
 export type NotableWord = { word: number, probability: number, overall: number, frex: number, };
 
 export type NumberTexts = { values: Strings, decimalComma: boolean, };
@@ -169,6 +204,11 @@ export type Selection = { corpus: number, keys: Array<string>, documents: Uint32
  * 1 where a row is to stay empty.
  */
 missing: Uint8Array, };
+
+/**
+ * Documents as their words in order.
+ */
+export type Sequences = { ends: Uint32Array, words: Uint32Array, };
 
 export type SimulateRequest = { kinds: Array<Kind>, parameters: Float64Array, rows: number, seed: number, stream: number, };
 
@@ -234,7 +274,17 @@ counts: Float32Array, alpha: Array<number>, eta: number, };
 
 export type TopicQuery = { model: number, corpus: number, threads: number, };
 
-export type TopicScores = { shares: Array<number>, topWords: Array<Array<number>>, npmi: Array<number | null>, exclusivity: Array<number>, cao?: number | null, arun: number, deveaud?: number | null, };
+export type TopicScores = { shares: Array<number>, topWords: Array<Array<number>>, npmi: Array<number | null>, 
+/**
+ * Over all the top words.
+ */
+pmi: Array<number | null>, exclusivity: Array<number>, cao?: number | null, arun: number, deveaud?: number | null, };
+
+export type Training = { sequences: Sequences, 
+/**
+ * Whether the order within a document means nothing.
+ */
+areBags: boolean, words: number, dimensions: number, window: number, passes: number, seed: number, };
 
 export type Trial = { topics: number, stream: number, 
 /**
@@ -272,6 +322,14 @@ mainTopics?: Uint32Array | null, };
 
 export type Values = { "levels": Array<Uint8Array> } | { "numbers": Array<Float64Array> } | { "words": { counts: Counts, missing: Uint8Array, } };
 
+export type Vectors = { 
+/**
+ * Word by word. Zeros stand for no vector.
+ */
+values: Float32Array, dimensions: number, };
+
+export type WordLists = { vectors: number, lists: Array<Array<number>>, };
+
 export interface Operations {
   "instructionSet": { input: null; output: string };
   "dispose": { input: number; output: null };
@@ -294,6 +352,7 @@ export interface Operations {
   "corpus.terms": { input: DocumentWeights; output: Terms };
   "corpus.highest": { input: TermValues; output: Uint8Array };
   "corpus.counts": { input: Selection; output: Counts };
+  "corpus.sequences": { input: Selection; output: Sequences };
   "pairs.open": { input: PairQuery; output: number };
   "pairs.step": { input: PairBudget; output: number };
   "pairs.best": { input: number; output: FoundPairs };
@@ -312,4 +371,12 @@ export interface Operations {
   "topics.score": { input: TopicQuery; output: TopicScores };
   "topics.detail": { input: TopicQuery; output: TopicDetails };
   "topics.shares": { input: DocumentRange; output: Float32Array };
+  "expansion.affinities": { input: AffinityQuery; output: Affinities };
+  "expansion.start": { input: Expansion; output: number };
+  "expansion.step": { input: Budget; output: SoFar<Expanded> };
+  "vectors.start": { input: Training; output: number };
+  "vectors.step": { input: Budget; output: SoFar<Vectors> };
+  "vectors.hold": { input: Vectors; output: number };
+  "vectors.coherence": { input: WordLists; output: Array<number | null> };
+  "vectors.neighbours": { input: NeighbourQueries; output: Array<Array<[number, number]>> };
 }

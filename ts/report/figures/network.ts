@@ -38,6 +38,13 @@ export function network(pairs: PairFigureData["links"]): Piece {
     Math.max(...links.map(({ strength }) => strength)),
   ];
   const radius = ({ size }: Word): number => 3 + 10 * Math.sqrt(size / largest);
+  const islands = [...new Set(nodes.map(({ island }) => island))];
+  // Connected words start together, on a sunflower's spiral, so that their lines do not cross others.
+  nodes.forEach((node, index) => {
+    const island = islands.indexOf(node.island);
+    node.x = 60 * Math.sqrt(island) * Math.cos(2.4 * island) + 9 * Math.cos(index);
+    node.y = 45 * Math.sqrt(island) * Math.sin(2.4 * island) + 9 * Math.sin(index);
+  });
   forceSimulation(nodes)
     .force("link", forceLink(links).distance(48))
     .force("charge", forceManyBody().strength(-130))
@@ -57,7 +64,6 @@ export function network(pairs: PairFigureData["links"]): Piece {
     return (node) => Math.round((from + to) / 2 + stretch * ((node[key] ?? 0) - low - span / 2));
   };
   const [x, y] = [scaled("x", 55, WIDTH - 55), scaled("y", 16, height - 30)];
-  const islands = [...new Set(nodes.map(({ island }) => island))];
   const colour = ({ island }: Word): string => classColour(islands.indexOf(island));
   const lines = links.map(({ source, target, strength }) =>
     element("line", {

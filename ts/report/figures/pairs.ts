@@ -62,7 +62,7 @@ function scatter({ dots }: PairFigureData): Piece {
   const [left, bottom, height] = [56, 42, 128];
   const width = (WIDTH - left) / (SCATTERED.length - 1);
   const scale = (index: number, hasAxis: boolean): Plot.ScaleOptions => ({
-    type: SCATTERED[index] === "logLikelihood" || SCATTERED[index] === "oeRatio" ? "log" : "linear",
+    type: SCATTERED[index] === "logLikelihood" || SCATTERED[index] === "oeRatio" ? "log" : "sqrt",
     label: MEASURES[SCATTERED[index]][0],
     labelAnchor: "center",
     labelArrow: "none",

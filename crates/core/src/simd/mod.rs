@@ -22,6 +22,7 @@ mod grid;
 mod inference;
 mod lookups;
 mod posterior;
+mod skip_gram;
 mod sparse;
 mod topic_rows;
 
@@ -32,6 +33,7 @@ pub use grid::Grid;
 pub use inference::{add_scaled_rows, weigh_words};
 pub use lookups::Lookups;
 pub use posterior::{add_column_sums, normalise};
+pub use skip_gram::{TARGETS, Window, learn_window};
 pub use sparse::Sparse;
 pub use topic_rows::TopicRows;
 

@@ -7,7 +7,7 @@ pub(super) const LANES: usize = 8;
 #[repr(C, align(32))]
 pub(super) struct Lanes(pub [f32; LANES]);
 
-/// A single-precision matrix with one column per topic. Rows are padded with zeros to whole vectors.
+/// A single-precision matrix with one column per topic, or per dimension of a word vector. Rows are padded with zeros to whole vectors.
 #[derive(Clone)]
 pub struct TopicRows {
     pub(super) lanes: Vec<Lanes>,

@@ -1,7 +1,8 @@
 //! The stages of one topic fit.
 
 use super::batch::BatchFit;
-use super::online::{OnlineFit, Schedule};
+use super::fixed_vocabulary::FixedVocabulary;
+use super::online::{self, OnlineFit, Schedule};
 use super::scouts::Scouts;
 use super::{Corpus, Priors, Topics};
 use crate::{random::Random, simd::TopicRows};
@@ -12,9 +13,6 @@ use std::sync::Arc;
 const BATCH_TOLERANCE: f64 = 5e-4;
 const BRIEF_TOLERANCE: f64 = 4e-3;
 const BATCH_PASSES: std::ops::RangeInclusive<usize> = 10..=2000;
-/// An online fit has converged when a pass gains less log-likelihood per token than this.
-const ONLINE_TOLERANCE: f64 = 1e-3;
-const MOST_ONLINE_PASSES: usize = 100;
 /// Of a given number of passes, scouts may cost as many again as exceed this.
 const PASSES_WITHOUT_SCOUTS: f64 = 40.0;
 /// So few vector updates take no time that anyone would notice.
@@ -46,7 +44,7 @@ enum Stage {
     /// An online fit starts from a batch fit to a sample, scaled up by this much.
     Sampling(Box<Fit>, f32),
     Online {
-        fit: Box<OnlineFit>,
+        fit: Box<OnlineFit<FixedVocabulary>>,
         passes: usize,
         last_log_lik: f64,
     },
@@ -72,13 +70,14 @@ impl Fit {
                 if let Some(fixed) = plan.priors.alpha {
                     alpha.fill(fixed);
                 }
-                let start =
-                    Topics { counts: TopicRows::zeros(counts.len(), counts.topics()), alpha, eta };
+                let start = TopicRows::zeros(counts.len(), counts.topics());
+                let model = FixedVocabulary::new(start, Some(counts), eta, schedule.rule);
                 Stage::online(OnlineFit::new(
-                    start,
-                    Some(counts),
-                    documents.clone(),
+                    model,
+                    alpha,
                     false,
+                    &corpus,
+                    documents.clone(),
                     schedule,
                 ))
             }
@@ -143,32 +142,41 @@ impl Fit {
                     .then(|| fitted(fit.topics(), fit.passes, converged))
             }
             Stage::Sampling(fit, scale) => {
-                let sampled = fit.advance()?.topics;
-                let start =
-                    Topics { counts: sampled.counts.map(|count| count * *scale), ..sampled };
-                *stage = Stage::online(OnlineFit::new(
-                    start,
+                let (Topics { counts, alpha, eta }, schedule) =
+                    (fit.advance()?.topics, plan.online?);
+                let model = FixedVocabulary::new(
+                    counts.map(|count| count * *scale),
                     None,
+                    eta,
+                    schedule.rule,
+                );
+                let learns_alpha = plan.priors.alpha.is_none();
+                *stage = Stage::online(OnlineFit::new(
+                    model,
+                    alpha,
+                    learns_alpha,
+                    corpus,
                     documents.clone(),
-                    plan.priors.alpha.is_none(),
-                    plan.online?,
+                    schedule,
                 ));
                 None
             }
             Stage::Online { fit, passes, last_log_lik } => {
                 let log_lik = fit.advance(&corpus.counts, random)?;
                 let converged =
-                    log_lik - std::mem::replace(last_log_lik, log_lik) < ONLINE_TOLERANCE;
+                    log_lik - std::mem::replace(last_log_lik, log_lik) < online::TOLERANCE;
                 *passes += 1;
-                is_last(*passes, converged, MOST_ONLINE_PASSES)
-                    .then(|| fitted(fit.finish(), *passes, converged))
+                is_last(*passes, converged, online::MOST_PASSES).then(|| {
+                    let (counts, alpha) = (fit.model.counts(), fit.alpha.clone());
+                    fitted(Topics { counts, alpha, eta: fit.model.eta }, *passes, converged)
+                })
             }
         }
     }
 }
 
 impl Stage {
-    fn online(fit: OnlineFit) -> Self {
+    fn online(fit: OnlineFit<FixedVocabulary>) -> Self {
         Self::Online { fit: Box::new(fit), passes: 0, last_log_lik: f64::NEG_INFINITY }
     }
 

@@ -1,27 +1,34 @@
 //! Latent Dirichlet allocation.
 
+mod affinity;
 mod alpha;
 mod batch;
 mod blocks;
 mod coherence;
 mod consensus;
 pub mod criteria;
-mod fast_math;
+mod expansion;
+pub(crate) mod fast_math;
 mod fit;
+mod fixed_vocabulary;
 mod held_out;
 mod infer;
 mod matching;
 mod online;
+mod open_vocabulary;
 pub mod ranking;
 mod scouts;
 mod trial;
 
-pub use coherence::npmi;
+pub use affinity::{Affinities, affinities};
+pub use coherence::{npmi, pmi};
+pub use expansion::{Expanded, Expansion};
 pub use fit::{Fit, Fitted, Plan};
 pub use held_out::{Completion, complete};
 pub use infer::{FINAL, Rule, document_shares};
 pub use matching::{area_under_curve, best_matches};
 pub use online::Schedule;
+pub use open_vocabulary::Settings as ListSettings;
 pub use trial::{Agreement, Design, Outcome, Reference, trial};
 
 use crate::{simd::TopicRows, text::Counts};

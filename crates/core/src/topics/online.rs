@@ -1,14 +1,17 @@
 //! Online variational Bayes: the topics move a little towards each small batch of documents.
 
 use super::infer::{Inference, Precision, Rule};
-use super::{Topics, alpha, fast_math::ln};
-use crate::simd::{TopicRows, add_scaled_rows, vectorised};
+use super::{Corpus, alpha, fast_math::ln};
+use crate::simd::{TopicRows, add_scaled_rows};
 use crate::{parallel, random::Random, text::Counts};
 use rand::seq::SliceRandom;
 
 const PRECISION: Precision = Precision { most_iterations: 25, tolerance: 0.01 };
+/// A fit has converged when a pass gains less log-likelihood per token than this.
+pub const TOLERANCE: f64 = 1e-3;
+pub const MOST_PASSES: usize = 100;
 const DOCUMENTS_PER_TASK: usize = 32;
-const UNSEEN: u32 = u32::MAX;
+pub const UNSEEN: u32 = u32::MAX;
 
 /// Update `t`, from 0, has weight `(tau + t)^-kappa`.
 #[derive(Clone, Copy, Debug)]
@@ -19,21 +22,33 @@ pub struct Schedule {
     pub kappa: f64,
 }
 
-pub struct OnlineFit {
+/// The topics' words, as the online loop needs them.
+pub trait WordModel {
+    /// The weight of each of these words in each topic. `places` gives a word's row, or `UNSEEN`.
+    fn weights(&self, words: &[usize], places: &[u32]) -> TopicRows;
+    /// Keeps `1 − rho` of what it has learned, and adds `gain` times the expected counts of a batch.
+    fn learn(&mut self, batch: &Expected, rho: f64, gain: f64);
+    /// Whether what it learns starts from nothing.
+    fn starts_empty(&self) -> bool;
+}
+
+/// What a batch expects of its words.
+pub struct Expected<'a> {
+    pub words: &'a [usize],
+    pub places: &'a [u32],
+    pub counts: TopicRows,
+    /// Each topic's count in each part of the batch.
+    pub sizes: Vec<Vec<f64>>,
+}
+
+pub struct OnlineFit<M> {
+    pub model: M,
+    pub alpha: Vec<f64>,
     schedule: Schedule,
-    /// Counts from documents of an earlier fit, which stay as they are.
-    earlier: Option<TopicRows>,
-    /// Times `scale`, the counts from these documents. So decaying them all is one multiplication.
-    stored: TopicRows,
-    scale: f64,
-    sizes: Vec<f64>,
-    earlier_sizes: Vec<f64>,
-    alpha: Vec<f64>,
     learns_alpha: bool,
-    eta: f64,
     order: Vec<u32>,
     done: usize,
-    updates: usize,
+    pub updates: usize,
     /// Each word's row in the current batch.
     places: Vec<u32>,
     log_lik: f64,
@@ -50,30 +65,25 @@ struct Findings {
     tokens: f64,
 }
 
-impl OnlineFit {
-    /// `start` holds a first guess at the counts of these documents.
+impl<M: WordModel + Sync> OnlineFit<M> {
     pub fn new(
-        start: Topics,
-        earlier: Option<TopicRows>,
-        documents: Vec<u32>,
+        model: M,
+        alpha: Vec<f64>,
         learns_alpha: bool,
+        corpus: &Corpus,
+        documents: Vec<u32>,
         schedule: Schedule,
     ) -> Self {
-        let Topics { counts: stored, alpha, eta } = start;
+        let places = vec![UNSEEN; corpus.words];
         Self {
-            schedule,
-            sizes: stored.column_sums(),
-            earlier_sizes: earlier.as_ref().map_or(vec![0.0; alpha.len()], TopicRows::column_sums),
-            places: vec![UNSEEN; stored.len()],
-            earlier,
-            stored,
-            scale: 1.0,
+            model,
             alpha,
+            schedule,
             learns_alpha,
-            eta,
             order: documents,
             done: 0,
             updates: 0,
+            places,
             log_lik: 0.0,
             tokens: 0.0,
         }
@@ -90,7 +100,7 @@ impl OnlineFit {
             [..left.div_ceil(left.div_ceil(self.schedule.batch_size))]
             .to_vec();
         let words = self.place_words(corpus, &batch);
-        let by_word = self.word_weights(&words);
+        let by_word = self.model.weights(&words, &self.places);
         let findings =
             parallel::map_items(batch.chunks(DOCUMENTS_PER_TASK).collect(), |documents| {
                 self.infer(corpus, documents, &by_word)
@@ -111,32 +121,6 @@ impl OnlineFit {
             }
         }
         words
-    }
-
-    fn word_weights(&self, words: &[usize]) -> TopicRows {
-        let (rule, scale, eta) = (self.schedule.rule, self.scale as f32, self.eta as f32);
-        let prior = self.eta * self.stored.len() as f64;
-        let sizes = self.sizes.iter().zip(&self.earlier_sizes);
-        let inverse: Vec<f32> = sizes
-            .map(|(size, earlier)| 1.0 / rule.weight((size + earlier + prior) as f32))
-            .collect();
-        let mut by_word = TopicRows::zeros(words.len(), self.alpha.len());
-        let rows = || words.iter().enumerate();
-        add_scaled_rows(&mut by_word, &self.stored, rows().map(|(row, &word)| (row, word, scale)));
-        if let Some(earlier) = &self.earlier {
-            add_scaled_rows(&mut by_word, earlier, rows().map(|(row, &word)| (row, word, 1.0)));
-        }
-        vectorised(
-            #[inline(always)]
-            || {
-                for row in by_word.rows_mut() {
-                    row.iter_mut()
-                        .zip(&inverse)
-                        .for_each(|(count, inverse)| *count = rule.weight(*count + eta) * inverse);
-                }
-            },
-        );
-        by_word
     }
 
     fn infer(&self, corpus: &Counts, documents: &[u32], by_word: &TopicRows) -> Findings {
@@ -174,38 +158,25 @@ impl OnlineFit {
     ) {
         let Schedule { tau, kappa, .. } = self.schedule;
         let mut rho = libm::pow(tau + self.updates as f64, -kappa);
-        if self.earlier.is_some() {
+        if self.model.starts_empty() {
             // These documents' counts start from nothing, so the first updates must make them whole.
             rho = rho.max(1.0 / (1.0 + self.updates as f64));
         }
         let rho = rho.min(0.9999);
         let gain = rho * self.order.len() as f64 / batch_size as f64;
         self.updates += 1;
-        self.scale *= 1.0 - rho;
-        self.sizes.iter_mut().for_each(|size| *size *= 1.0 - rho);
 
-        let mut expected = TopicRows::zeros(words.len(), self.alpha.len());
+        let mut counts = TopicRows::zeros(words.len(), self.alpha.len());
         for found in findings {
             let terms =
                 found.terms.iter().map(|&(word, row, ratio)| (word as usize, row as usize, ratio));
-            add_scaled_rows(&mut expected, &found.weights, terms);
-            self.sizes
-                .iter_mut()
-                .zip(found.counts.column_sums())
-                .for_each(|(size, sum)| *size += gain * sum);
+            add_scaled_rows(&mut counts, &found.weights, terms);
             self.log_lik += found.log_lik;
             self.tokens += found.tokens;
         }
-        expected.multiply(by_word);
-        let factor = (gain / self.scale) as f32;
-        add_scaled_rows(
-            &mut self.stored,
-            &expected,
-            words.iter().enumerate().map(|(row, &word)| (word, row, factor)),
-        );
-        if self.scale < 1e-8 {
-            self.settle();
-        }
+        counts.multiply(by_word);
+        let sizes = findings.iter().map(|found| found.counts.column_sums()).collect();
+        self.model.learn(&Expected { words, places: &self.places, counts, sizes }, rho, gain);
         if self.learns_alpha {
             let target = alpha::improve(
                 &self.alpha,
@@ -217,25 +188,5 @@ impl OnlineFit {
                 .zip(target)
                 .for_each(|(alpha, target)| *alpha += rho * (target - *alpha));
         }
-    }
-
-    /// Folds the scale into the counts. Dropping the negligible keeps them from turning subnormal.
-    fn settle(&mut self) {
-        let scale = std::mem::replace(&mut self.scale, 1.0) as f32;
-        for count in self.stored.rows_mut().flatten() {
-            *count = if *count * scale < 1e-12 { 0.0 } else { *count * scale };
-        }
-    }
-
-    pub fn finish(&mut self) -> Topics {
-        self.settle();
-        if let Some(earlier) = &self.earlier {
-            add_scaled_rows(
-                &mut self.stored,
-                earlier,
-                (0..earlier.len()).map(|word| (word, word, 1.0)),
-            );
-        }
-        Topics { counts: self.stored.clone(), alpha: self.alpha.clone(), eta: self.eta }
     }
 }

@@ -1,0 +1,99 @@
+//! Online LDA's usual word model: a count for every word of one vocabulary in every topic.
+
+use super::infer::Rule;
+use super::online::{Expected, WordModel};
+use crate::simd::{TopicRows, add_scaled_rows, vectorised};
+
+pub struct FixedVocabulary {
+    rule: Rule,
+    pub eta: f64,
+    /// Counts from documents of an earlier fit, which stay as they are.
+    earlier: Option<TopicRows>,
+    /// Times `scale`, the counts from these documents. So decaying them all is one multiplication.
+    stored: TopicRows,
+    scale: f64,
+    sizes: Vec<f64>,
+    earlier_sizes: Vec<f64>,
+}
+
+impl FixedVocabulary {
+    /// `start` is a first guess at the counts of these documents.
+    pub fn new(start: TopicRows, earlier: Option<TopicRows>, eta: f64, rule: Rule) -> Self {
+        let earlier_sizes =
+            earlier.as_ref().map_or(vec![0.0; start.topics()], TopicRows::column_sums);
+        Self {
+            rule,
+            eta,
+            sizes: start.column_sums(),
+            earlier_sizes,
+            earlier,
+            stored: start,
+            scale: 1.0,
+        }
+    }
+
+    /// Folds the scale into the counts. Dropping the negligible keeps them from turning subnormal.
+    fn settle(&mut self) {
+        let scale = std::mem::replace(&mut self.scale, 1.0) as f32;
+        for count in self.stored.rows_mut().flatten() {
+            *count = if *count * scale < 1e-12 { 0.0 } else { *count * scale };
+        }
+    }
+
+    pub fn counts(&mut self) -> TopicRows {
+        self.settle();
+        let mut counts = self.stored.clone();
+        if let Some(earlier) = &self.earlier {
+            add_scaled_rows(&mut counts, earlier, (0..earlier.len()).map(|word| (word, word, 1.0)));
+        }
+        counts
+    }
+}
+
+impl WordModel for FixedVocabulary {
+    fn weights(&self, words: &[usize], _: &[u32]) -> TopicRows {
+        let (rule, scale, eta) = (self.rule, self.scale as f32, self.eta as f32);
+        let prior = self.eta * self.stored.len() as f64;
+        let sizes = self.sizes.iter().zip(&self.earlier_sizes);
+        let inverse: Vec<f32> = sizes
+            .map(|(size, earlier)| 1.0 / rule.weight((size + earlier + prior) as f32))
+            .collect();
+        let mut by_word = TopicRows::zeros(words.len(), self.sizes.len());
+        let rows = || words.iter().enumerate();
+        add_scaled_rows(&mut by_word, &self.stored, rows().map(|(row, &word)| (row, word, scale)));
+        if let Some(earlier) = &self.earlier {
+            add_scaled_rows(&mut by_word, earlier, rows().map(|(row, &word)| (row, word, 1.0)));
+        }
+        vectorised(
+            #[inline(always)]
+            || {
+                for row in by_word.rows_mut() {
+                    row.iter_mut()
+                        .zip(&inverse)
+                        .for_each(|(count, inverse)| *count = rule.weight(*count + eta) * inverse);
+                }
+            },
+        );
+        by_word
+    }
+
+    fn learn(&mut self, batch: &Expected, rho: f64, gain: f64) {
+        self.scale *= 1.0 - rho;
+        for (topic, size) in self.sizes.iter_mut().enumerate() {
+            *size = batch
+                .sizes
+                .iter()
+                .fold(*size * (1.0 - rho), |size, part| size + gain * part[topic]);
+        }
+        let factor = (gain / self.scale) as f32;
+        let terms = batch.words.iter().enumerate().map(|(row, &word)| (word, row, factor));
+        add_scaled_rows(&mut self.stored, &batch.counts, terms);
+        if self.scale < 1e-8 {
+            self.settle();
+        }
+    }
+
+    fn starts_empty(&self) -> bool {
+        self.earlier.is_some()
+    }
+}

@@ -1,0 +1,79 @@
+use crate::handles::{self, Handle};
+use crate::jobs::{self, Budget, SoFar};
+use crate::topics::{FittedTopics, Held, Online, TopicQuery};
+use crate::{Reply, buffer::Buffer};
+use latentkit_core::simd::TopicRows;
+use latentkit_core::topics::{self as model, Corpus, ListSettings};
+use latentkit_core::vectors::Directions;
+use std::sync::Arc;
+
+wire! {
+    /// The corpus and the vectors number the model's words first.
+    pub struct AffinityQuery {
+        query: TopicQuery,
+        vectors: Handle,
+    }
+
+    pub struct Affinities {
+        /// By new word and then topic.
+        similarities: Buffer<f32>,
+        /// The mean similarity of the base's words to their own topics, and to the others.
+        own_level: f32,
+        other_level: f32,
+    }
+
+    pub struct Expansion {
+        model: Handle,
+        corpus: Handle,
+        /// By new word and then topic: a prior weight, which is zero where it may not join.
+        admission: Buffer<f32>,
+        list_length: usize,
+        concentration: f64,
+        weight: f64,
+        most_led: usize,
+        online: Online,
+        /// Until convergence if absent.
+        passes: Option<usize>,
+        seed: u32,
+    }
+
+    pub struct Expanded {
+        fitted: FittedTopics,
+        moved: Vec<f64>,
+        nearest: Vec<usize>,
+        held_back: Vec<u32>,
+    }
+}
+
+impl From<model::Expanded> for Expanded {
+    fn from(model::Expanded { fitted, moved, nearest, held_back }: model::Expanded) -> Self {
+        Self { fitted: FittedTopics::new(fitted, &[]), moved, nearest, held_back }
+    }
+}
+
+pub fn affinities(AffinityQuery { query, vectors }: AffinityQuery) -> Reply<Affinities> {
+    let vectors = handles::shared::<Directions>(vectors)?;
+    let model::Affinities { similarities, own_level, other_level } =
+        query.answer(|held, corpus| model::affinities(&held.topics, corpus, &vectors))?;
+    Ok(Affinities { similarities: similarities.to_flat().into(), own_level, other_level })
+}
+
+pub fn start(request: Expansion) -> Reply<Handle> {
+    let Expansion { list_length: length, concentration, weight, most_led, passes, seed, .. } =
+        request;
+    let base = handles::shared::<Held>(request.model)?.topics.clone();
+    let expansion = model::Expansion {
+        admission: TopicRows::from_flat(&request.admission.into_vec(), base.len()),
+        settings: ListSettings { length, concentration, weight },
+        schedule: request.online.into(),
+        base,
+        passes,
+        most_led,
+        seed,
+    };
+    Ok(jobs::hold([expansion.job(handles::shared::<Corpus>(request.corpus)?)], Arc::default()))
+}
+
+pub fn step(budget: Budget) -> Reply<SoFar<Expanded>> {
+    jobs::step::<model::Expanded, _>(budget)
+}

@@ -1,0 +1,109 @@
+import type { Command } from "commander";
+import { expand } from "../expansion/expand.js";
+import { checkExpandOptions, type ExpandOptions } from "../expansion/options.js";
+import type { ExpansionSummary } from "../expansion/result.js";
+import {
+  expansionSentence,
+  floodSentence,
+  ruleTable,
+  selectedExpansion,
+} from "../report/expansion-tables.js";
+import { trainingSentence } from "../report/vector-view.js";
+import {
+  checkVectorOptions,
+  type VectorOptions,
+  type VectorSummary,
+  vectors,
+} from "../vectors/vectors.js";
+import {
+  addCarry,
+  addDocumentCommand,
+  addInputOptions,
+  addOutputOptions,
+  addTextOptions,
+  joined,
+  number,
+  repeated,
+} from "./options.js";
+import { analyseFiles } from "./run.js";
+import { paragraphs, renderTable, wrapped } from "./terminal.js";
+import { addFitOptions, addTopicCommand } from "./topics.js";
+
+const WORDS = 8;
+
+function expansionText(summary: ExpansionSummary): string {
+  const { topWords, newTopWords, moved } = selectedExpansion(summary);
+  const topics = topWords.map((words, t) => {
+    const shown = words.filter((word, rank) => rank < WORDS || newTopWords.includes(word));
+    const list = shown.map((word) => (newTopWords.includes(word) ? `+${word}` : word)).join(", ");
+    return wrapped(list, `${String(t + 1).padStart(5)} ${moved[t].toFixed(2).padStart(6)}  `);
+  });
+  return paragraphs([
+    wrapped(expansionSentence(summary)),
+    renderTable(ruleTable(summary)),
+    ["Topic  Moved  Most probable words, and the new top words (+)", ...topics].join("\n"),
+    wrapped(floodSentence(summary)),
+  ]);
+}
+
+export function addExpand(program: Command): void {
+  const command = addTopicCommand(
+    program,
+    "expand",
+    "let topics learn from outside documents, and take in their new words",
+  )
+    .optionsGroup("Expansion (--method, --alpha and --eta are for the fit to the base):")
+    .option("--base <file>", "the documents to fit the first topics to; repeats", repeated)
+    .option("--model <file>", "or a saved model to start from, which is not changed")
+    .option("-k <size>", "the number of topics in the base (default: 10)")
+    .option(
+      "--admit <rules>",
+      "none, all, best, threshold or soft; a list compares them (default: threshold)",
+      joined,
+    )
+    .option("--threshold <similarity>", "(default: from the base's own words)", number)
+    .option("--vectors <file>", "word2vec or fastText vectors (default: trained on the documents)")
+    .option("--weight <factor>", "how much an outside document counts (default: 1)", number)
+    .option("--list-length <n>", "the most words in a topic (default: 5000)", number);
+  addCarry(addFitOptions(command)).action((files: string[], options: ExpandOptions) =>
+    analyseFiles(files, options, {
+      check: checkExpandOptions,
+      analyse: expand,
+      text: (result) => [expansionText(result)],
+    }),
+  );
+}
+
+function vectorText(summary: VectorSummary): string {
+  const lines = summary.neighbours.map(({ word, nearest }) =>
+    wrapped(`${word}: ${nearest.map((other) => other.word).join(", ")}`, "", "    "),
+  );
+  return paragraphs([wrapped(trainingSentence(summary)), lines.join("\n")]);
+}
+
+export function addVectors(program: Command): void {
+  const command = addDocumentCommand(
+    program,
+    "vectors",
+    "train word2vec, and show the nearest neighbours of words",
+  )
+    .optionsGroup("Vectors:")
+    .option("--words <words>", "whose neighbours to show (default: the 30 most frequent)", joined)
+    .option("--top <n>", "neighbours for each (default: 10)", number)
+    .option("--dimensions <n>", "(default: 160)", number)
+    .option(
+      "--window <n>",
+      "the most words to each side that count as context (default: 5)",
+      number,
+    )
+    .option("--passes <n>", "(default: 5 to 50, by the size of the corpus)", number)
+    .option("--seed <n>", "(default: 1)", number);
+  addOutputOptions(addInputOptions(addTextOptions(command))).action(
+    (files: string[], options: VectorOptions) =>
+      analyseFiles(files, options, {
+        check: checkVectorOptions,
+        analyse: vectors,
+        text: (result) => [vectorText(result)],
+      }),
+  );
+}

@@ -1,0 +1,115 @@
+// The words of an expansion: those that the base knows, and then the new ones.
+import type { Counts } from "../engine/generated/protocol.js";
+import { readTerms, type Terms, weighDocuments } from "../text/corpus.js";
+import { FOR_DOCUMENTS } from "../text/documents.js";
+import { settingsFor } from "../text/settings.js";
+import { isTokenised, PLAIN_TOKENISER, spelled } from "../text/tokeniser.js";
+import { chooseVocabulary } from "../text/vocabulary.js";
+import type { TopicModel } from "../topics/model.js";
+import type { Source } from "../topics/source.js";
+import type { ExpandOptions } from "./options.js";
+
+export interface Candidate {
+  key: string;
+  word: string;
+  /** In the outside corpus. */
+  count: number;
+  documents: number;
+}
+
+export interface NewWords {
+  /** Most frequent first. */
+  candidates: Candidate[];
+  /** Those that are in so many documents that they would flood the topics. */
+  tooCommon: string[];
+  minCount: number;
+}
+
+function termsOfCounts({ words, counts: mentions }: Counts, keys: string[]): Terms {
+  const [counts, documents] = [new Float64Array(keys.length), new Float64Array(keys.length)];
+  words.forEach((word, entry) => {
+    counts[word] += mentions[entry];
+    documents[word]++;
+  });
+  return {
+    keys,
+    labels: keys,
+    counts,
+    documents,
+    isStopWord: new Uint8Array(keys.length),
+    lengths: new Uint32Array(),
+  };
+}
+
+export async function findNewWords(
+  { reading, text }: Source,
+  base: TopicModel,
+  options: ExpandOptions,
+): Promise<NewWords> {
+  const { engine, table } = reading;
+  const weights = text && weighDocuments(text);
+  const terms =
+    text && weights
+      ? await readTerms(text, weights)
+      : termsOfCounts(table.counts as Counts, table.words ?? []);
+  const documents = weights?.reduce((sum, weight) => sum + weight) ?? table.rows;
+  const settings = await settingsFor(engine, options, {});
+  const minCount = settings.minCount ?? FOR_DOCUMENTS.defaultMinCount(documents);
+  const isAsGiven = !text || isTokenised(base.source?.tokeniser ?? PLAIN_TOKENISER, text.column);
+  const vocabulary = chooseVocabulary(terms, documents, { ...settings, minCount }, isAsGiven);
+  const known = new Set([
+    ...base.keys,
+    ...base.words,
+    ...(settings.stopWords ?? []).map((word) => spelled(word, isAsGiven)),
+  ]);
+  const isNew = (term: number): boolean =>
+    !known.has(terms.keys[term]) && !known.has(terms.labels[term]);
+  return {
+    candidates: vocabulary.terms.filter(isNew).map((term) => ({
+      key: terms.keys[term],
+      word: terms.labels[term],
+      count: terms.counts[term],
+      documents: terms.documents[term],
+    })),
+    tooCommon: vocabulary.dropped
+      .filter(({ term, reason }) => reason.includes("common") && isNew(term))
+      .map(({ word }) => word),
+    minCount,
+  };
+}
+
+/** The model with just these words, in this order. One that it lacks has no counts. */
+export function withVocabulary(model: TopicModel, keys: string[], words: string[]): TopicModel {
+  const [k, rows] = [model.alpha.length, new Map(model.keys.map((key, row) => [key, row]))];
+  const counts = new Float32Array(keys.length * k);
+  keys.forEach((key, to) => {
+    const from = rows.get(key);
+    if (from !== undefined) counts.set(model.counts.subarray(from * k, (from + 1) * k), to * k);
+  });
+  return { ...model, keys, words, counts };
+}
+
+/** The model without the words that no topic has. */
+export function compacted(model: TopicModel): TopicModel {
+  const k = model.alpha.length;
+  const isUsed = model.keys.map((_, row) =>
+    model.counts.subarray(row * k, (row + 1) * k).some((count) => count > 0),
+  );
+  const [keys, words] = [model.keys, model.words].map((list) =>
+    list.filter((_, row) => isUsed[row]),
+  );
+  return withVocabulary(model, keys, words);
+}
+
+/** A model of word counts keeps the numbers of its words, since files refer to them. */
+export function finalModel(expanded: TopicModel, base: TopicModel): TopicModel {
+  const model = compacted(expanded);
+  if (base.source) return model;
+  const known = new Set(base.keys);
+  const added = [...model.keys.keys()].filter((row) => !known.has(model.keys[row]));
+  const [keys, words] = (["keys", "words"] as const).map((list) => [
+    ...base[list],
+    ...added.map((row) => model[list][row]),
+  ]);
+  return withVocabulary(model, keys, words);
+}
