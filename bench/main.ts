@@ -1,9 +1,10 @@
-// npm run bench [-- reading | english | korean | classes | topics] [--no-peers | --reuse-peers]. Prints Markdown, and fails if
-// a peer finds a better solution.
+// npm run bench [-- PART...] [--no-peers | --reuse-peers]. Prints Markdown, and fails if a peer
+// finds a better solution.
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { benchClasses } from "./classes.js";
+import { benchEndlessWords, benchExpansionSpeed, benchRules } from "./expansion.js";
 import { installPeers } from "./peers.js";
 import { benchReading } from "./reading.js";
 import { benchEnglish, benchKorean } from "./text.js";
@@ -14,6 +15,8 @@ const PARTS = {
   reading: [benchReading],
   english: [benchEnglish],
   korean: [benchKorean],
+  expansion: [benchEndlessWords, benchExpansionSpeed],
+  rules: [benchRules],
   classes: [benchClasses],
   topics: [benchTopicRace, benchTopicScaling],
 };

@@ -22,14 +22,13 @@ export function countJoined(priors: Float32Array, k: number): ExpansionFit["join
   return { ...joined, mean: priors.length > 0 ? (all * k) / priors.length : null };
 }
 
-/** `model` has the new words last. `baseTops` are the base's top words, by number. */
+/** `model` has the new words last. */
 export async function describeNewWords(
   engine: Engine,
   candidates: Candidate[],
   model: TopicModel,
-  { similarities }: Affinities,
+  { similarities, tops }: Affinities,
   vectors: HeldVectors,
-  baseTops: number[][],
 ): Promise<NewWord[]> {
   const [k, first] = [model.alpha.length, model.keys.length - candidates.length];
   const newWords = candidates.map(({ word, count, documents }, index): NewWord => {
@@ -56,7 +55,7 @@ export async function describeNewWords(
     };
   });
   const queries = newWords.flatMap(({ topics }, index) =>
-    topics.map(({ topic }) => ({ word: first + index, among: baseTops[topic - 1] })),
+    topics.map(({ topic }) => ({ word: first + index, among: tops[topic - 1] })),
   );
   const nearest = await engine.call("vectors.neighbours", {
     vectors: vectors.handle,

@@ -60,6 +60,7 @@ export async function findNewWords(
   const known = new Set([
     ...base.keys,
     ...base.words,
+    ...(base.source?.tooCommon ?? []),
     ...(settings.stopWords ?? []).map((word) => spelled(word, isAsGiven)),
   ]);
   const isNew = (term: number): boolean =>
@@ -102,9 +103,13 @@ export function compacted(model: TopicModel): TopicModel {
 }
 
 /** A model of word counts keeps the numbers of its words, since files refer to them. */
-export function finalModel(expanded: TopicModel, base: TopicModel): TopicModel {
+export function finalModel(expanded: TopicModel, base: TopicModel, common: string[]): TopicModel {
   const model = compacted(expanded);
-  if (base.source) return model;
+  if (base.source)
+    return {
+      ...model,
+      source: { ...base.source, tooCommon: [...(base.source.tooCommon ?? []), ...common] },
+    };
   const known = new Set(base.keys);
   const added = [...model.keys.keys()].filter((row) => !known.has(model.keys[row]));
   const [keys, words] = (["keys", "words"] as const).map((list) => [

@@ -60,7 +60,7 @@ export function joinedTable({ newWords }: ExpansionSummary): ReportTable {
   return {
     name: "new-words",
     title: "New words, and the topics that they joined",
-    note: 'The similarity is the mean cosine with the top words of the base topic, and "Most like" is the nearest of those. A word without a vector is judged by the topics of its documents.',
+    note: 'The similarity is the mean cosine with the top words that the topic has without any new word, and "Most like" is the nearest of those. A word without a vector is judged by the topics of its documents.',
     columns: columns({
       Word: "text",
       Topic: "count",

@@ -64,9 +64,12 @@ export async function prepareCorpus(
   const column = textColumn(reading, finder, options.text);
   const text = await prepareText(reading, column, options, FOR_DOCUMENTS);
   const { keys, words } = text.vocabulary;
-  const lexicon = { keys, words, source: { column: column.name, tokeniser: text.tokeniser } };
-  return {
-    ...(await holdCorpus({ ...source, text: text.corpus }, lexicon)),
-    cleaning: summariseText(text),
+  const cleaning = summariseText(text);
+  const tooCommon = cleaning.dropped.tooCommon.map(({ word }) => word);
+  const lexicon = {
+    keys,
+    words,
+    source: { column: column.name, tokeniser: text.tokeniser, tooCommon },
   };
+  return { ...(await holdCorpus({ ...source, text: text.corpus }, lexicon)), cleaning };
 }

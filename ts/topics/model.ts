@@ -7,6 +7,7 @@ import {
   names,
   readModelFile,
   type SavedModel,
+  strings,
   writeModelFile,
 } from "../io/model-file.js";
 import { TOKENISER, type Tokeniser } from "../text/tokeniser.js";
@@ -17,8 +18,8 @@ export interface Lexicon {
   /** What the tokeniser makes of each word. */
   keys: string[];
   words: string[];
-  /** Absent if the model was fitted to word counts. */
-  source?: { column: string; tokeniser: Tokeniser };
+  /** Absent if the model was fitted to word counts. `tooCommon` are words that it is never to learn. */
+  source?: { column: string; tokeniser: Tokeniser; tooCommon?: string[] };
 }
 
 /** A fitted topic model. It holds no documents. */
@@ -37,7 +38,9 @@ const DESCRIPTION = z.object({
   eta: z.number().check(z.gte(1e-6), z.lte(1000)),
   keys: names,
   words: names,
-  source: z.optional(z.object({ column: z.string(), tokeniser: TOKENISER })),
+  source: z.optional(
+    z.object({ column: z.string(), tokeniser: TOKENISER, tooCommon: z.optional(strings) }),
+  ),
 });
 
 export function writeTopicModel(engine: Engine, model: TopicModel): Promise<Uint8Array> {

@@ -17,6 +17,8 @@ wire! {
     pub struct Affinities {
         /// By new word and then topic.
         similarities: Buffer<f32>,
+        /// By topic: the words that they are to.
+        tops: Vec<Vec<u32>>,
         /// The mean similarity of the base's words to their own topics, and to the others.
         own_level: f32,
         other_level: f32,
@@ -53,9 +55,9 @@ impl From<model::Expanded> for Expanded {
 
 pub fn affinities(AffinityQuery { query, vectors }: AffinityQuery) -> Reply<Affinities> {
     let vectors = handles::shared::<Directions>(vectors)?;
-    let model::Affinities { similarities, own_level, other_level } =
+    let model::Affinities { similarities, tops, own_level, other_level } =
         query.answer(|held, corpus| model::affinities(&held.topics, corpus, &vectors))?;
-    Ok(Affinities { similarities: similarities.to_flat().into(), own_level, other_level })
+    Ok(Affinities { similarities: similarities.to_flat().into(), tops, own_level, other_level })
 }
 
 pub fn start(request: Expansion) -> Reply<Handle> {

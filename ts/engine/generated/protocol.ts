@@ -6,6 +6,10 @@ export type Affinities = {
  */
 similarities: Float32Array, 
 /**
+ * By topic: the words that they are to.
+ */
+tops: Array<Array<number>>, 
+/**
  * The mean similarity of the base's words to their own topics, and to the others.
  */
 ownLevel: number, otherLevel: number, };

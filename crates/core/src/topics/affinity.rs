@@ -12,6 +12,8 @@ const BELONGING: f32 = 0.3;
 pub struct Affinities {
     /// By new word: its mean cosine with each topic's top words.
     pub similarities: TopicRows,
+    /// By topic: those top words.
+    pub tops: Vec<Vec<u32>>,
     /// The mean of those for the base's own words: with the topics that they belong to, and with the others.
     pub own_level: f32,
     pub other_level: f32,
@@ -80,5 +82,5 @@ pub fn affinities(base: &Topics, corpus: &Corpus, vectors: &Directions) -> Affin
             }
         }
     }
-    Affinities { similarities, own_level, other_level }
+    Affinities { similarities, tops, own_level, other_level }
 }
