@@ -1,13 +1,23 @@
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { lca, lda, readTable, renderReport, sampleSize } from "../dist/node.js";
+import {
+  collocations,
+  dtm,
+  expand,
+  lca,
+  lda,
+  readTable,
+  renderReport,
+  sampleSize,
+  vectors,
+} from "../dist/node.js";
 import { ROOT } from "../scripts/shell.js";
 import { planted } from "./support/corpus.js";
-import { EXAMPLE, EXAMPLE_ROLES, range } from "./support/setup.js";
+import { EXAMPLE, EXAMPLE_ROLES, FORMATS, range } from "./support/setup.js";
 
 const executablePath = process.env.PATH.split(delimiter)
   .flatMap((folder) =>
@@ -102,38 +112,105 @@ describe.skipIf(!executablePath && !process.env.CI)("in a browser (needs Chromiu
     expect(faults).toEqual([]);
   });
 
-  test("the library gives Node's digits in a page, with WebAssembly or without", async () => {
-    const files = readdirSync(join(ROOT, "dist")).filter((name) => /\.(js|wasm)$/.test(name));
+  test("the reports of words draw their figures, keep markup as text, and sort their rankings", async () => {
+    const words = ["<img/src=x>", "oil", "price", "</script>", "wheat", "기름", "gold"];
+    const rows = range(200).map((i) => ({
+      side: `side ${i % 2}`,
+      text: range(9)
+        .map((j) =>
+          j === 8 && i < 3 ? "rare pair" : words[(i % 2) + ((i * j * j + j) % (2 + (i % 5)))],
+        )
+        .join(" "),
+    }));
+    const options = { text: "text", language: "none", maxShare: 1 };
+    const expected = [
+      [await dtm(rows, options), ["top-words"]],
+      [await collocations(rows, { ...options, group: "side" }), ["keywords"]],
+      [
+        await expand(
+          rows.map(({ text }) => ({ text: `${text} novel` })),
+          { ...options, base: rows, k: 2 },
+        ),
+        ["movement"],
+      ],
+      [await vectors(rows, { ...options, passes: 1 }), []],
+      [await collocations(rows, options), ["network", "correlations", "scatter"]],
+    ];
+    let last;
+    for (const [result, figures] of expected) {
+      const { page, faults } = await open(result);
+      for (const name of figures)
+        expect(await page.locator(`[data-figure=${name}] svg text`).count()).toBeGreaterThan(3);
+      expect(await page.textContent("main")).toContain("<img/src=x>");
+      expect([faults, await page.locator("img").count()]).toEqual([[], 0]);
+      last = page;
+    }
+    const leader = () => last.locator("table[data-shown] tbody tr td").first().textContent();
+    expect(await leader()).not.toBe("rare");
+    await last.click("button.sort:text('PMI')");
+    expect(await leader()).toBe("rare");
+  });
+
+  /** Evaluates an expression in a page that has the library as `kit`. */
+  async function inPage(expression, prelude = "") {
+    const files = readdirSync(join(ROOT, "dist")).filter((name) => /\.(js|wasm|gmdl)$/.test(name));
     const server = createServer(({ url }, response) => {
       const name = files.find((file) => url === `/${file}`);
       response.setHeader("content-type", name ? "text/javascript" : "text/html");
       response.end(name && readFileSync(join(ROOT, "dist", name)));
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
-    const [content, options] = [
-      readFileSync(EXAMPLE, "utf8"),
-      { ...EXAMPLE_ROLES, k: 3, starts: 3 },
-    ];
-    const { logLik } = (await lca(content, options)).fits[0];
     try {
-      for (const [backend, prelude] of [
-        ["wasm", ""],
-        ["js", "delete globalThis.WebAssembly;"],
-      ]) {
-        const page = await browser.newPage();
-        await page.goto(`http://127.0.0.1:${server.address().port}/`);
-        const call = `lca(new File([${JSON.stringify(content)}], "x.csv"), ${JSON.stringify(options)})`;
-        const result = await page.evaluate(
-          `${prelude} import("/browser.js").then(({ lca }) => ${call})`,
-        );
-        expect([result.backend, result.file, result.fits[0].logLik]).toEqual([
-          backend,
-          "x.csv",
-          logLik,
-        ]);
-      }
+      const page = await browser.newPage();
+      await page.goto(`http://127.0.0.1:${server.address().port}/`);
+      return await page.evaluate(
+        `${prelude} import("/browser.js").then(async (kit) => ${expression})`,
+      );
     } finally {
       server.close();
     }
+  }
+
+  const fileOf = (path) =>
+    `new File([Uint8Array.from(${JSON.stringify([...readFileSync(path)])})], ${JSON.stringify(basename(path))})`;
+
+  test.each([
+    ["wasm", ""],
+    ["js", "delete globalThis.WebAssembly;"],
+  ])(
+    "the library gives Node's digits in a page, on %s, from files of every kind",
+    async (backend, prelude) => {
+      const options = { ...EXAMPLE_ROLES, k: 3, starts: 3 };
+      const result = await inPage(
+        `kit.lca(${fileOf(EXAMPLE)}, ${JSON.stringify(options)})`,
+        prelude,
+      );
+      const { logLik } = (await lca(await readTable(EXAMPLE), options)).fits[0];
+      expect([result.backend, result.file, result.fits[0].logLik]).toEqual([
+        backend,
+        basename(EXAMPLE),
+        logLik,
+      ]);
+
+      const paths = ["survey.sav", "survey.dta", "survey.xlsx", "zstd.parquet", "records.json"].map(
+        (name) => join(FORMATS, name),
+      );
+      const roles = { items: "agree,mode", continuous: "minutes", k: 2, starts: 3 };
+      const merged = await inPage(
+        `kit.lca([${paths.map(fileOf)}], ${JSON.stringify(roles)})`,
+        prelude,
+      );
+      expect(merged.fits[0].logLik).toBe((await lca(await readTable(paths), roles)).fits[0].logLik);
+    },
+  );
+
+  test("Korean is analysed in a page", async () => {
+    const { vocabulary } = await inPage(
+      'kit.dtm({ text: ["학생들이 학교에서", "학교의 학생은"] }, { maxShare: 1 })',
+    );
+    expect(vocabulary.map(({ word, count }) => [word, count])).toEqual([
+      ["학교", 2],
+      ["학생", 2],
+    ]);
   });
 });

@@ -213,6 +213,9 @@ describe("collocations", () => {
       status: 2,
       stderr: expect.stringContaining('line 2, column "o10"'),
     });
+    expect(run("o11,o10,o01,o00\n110,2.442,111,29.114\n").stderr).toContain(
+      "2.442 could be a fraction or thousands",
+    );
     expect(run("o11,o10,o01,o00\n1,2,3,4\n", "--window", "2").stderr).toContain(
       "--window does not go with --tables",
     );

@@ -327,6 +327,15 @@ describe("a bad file gets a message", () => {
   );
 
   test("when it is past a limit or of no known format", async () => {
+    await expect(readTable(saved("export.xls", "<html><table><tr><td>1"))).rejects.toThrow(
+      "web page",
+    );
+    await expect(readTable(saved("noted.jsonl", '// A note\n{"a": 1}\n'))).rejects.toThrow(
+      "line 1: This line is not a whole JSON object",
+    );
+    await expect(readTable(gzipSync(Buffer.alloc(2e8, "\n").fill("a", 0, 1)))).rejects.toThrow(
+      "100 MB of empty lines",
+    );
     await expect(readTable(at("far-cell.xlsx"))).rejects.toThrow("limit of 1 GB");
     await expect(readTable(Buffer.from("\x89PNG\r\n\0\0\0", "latin1"))).rejects.toThrow(
       "no format that latentkit reads",

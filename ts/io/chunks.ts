@@ -67,7 +67,7 @@ export async function wholeFile(
     parts.push(chunk);
     size += chunk.length;
     if (size > mostBytes) {
-      const message = `The file passes the limit of ${mostBytes / 1e9} GB for ${format} files. Save it as CSV or JSON Lines.`;
+      const message = `The file passes the limit of ${mostBytes / 1e9} GB for ${format} files. Save it as CSV.`;
       throw new FileError({ message });
     }
   }

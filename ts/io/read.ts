@@ -117,7 +117,7 @@ async function readFile(
 ): Promise<Omit<Table, "readSeconds">> {
   try {
     const [head, chunks] = await peek(reporting(engine, await plainChunks(content)), HEAD_BYTES);
-    const format = detectFormat(head);
+    const format = detectFormat(head, endingOf(name));
     const { source, warnings, ...body } = await readBody(
       engine,
       chunks,

@@ -16,14 +16,15 @@ export function stringAt(strings: Strings, index: number): string {
 }
 
 export function packStrings(texts: readonly string[]): Strings {
-  const bytes = encoder.encode(texts.join(" "));
+  // Room for the worst case. The system provides only the part that is written.
+  const bytes = new Uint8Array(3 * texts.reduce((sum, text) => sum + text.length, 0));
   const ends = new Uint32Array(texts.length);
   let end = 0;
   texts.forEach((text, index) => {
     end += encoder.encodeInto(text, bytes.subarray(end)).written;
     ends[index] = end;
   });
-  return { bytes: bytes.subarray(0, end), ends };
+  return { bytes: bytes.slice(0, end), ends };
 }
 
 export function stringsBetween(strings: Strings, first: number, end: number): Strings {

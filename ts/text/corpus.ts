@@ -116,6 +116,7 @@ export async function tokenise(
   const handle = await engine.open("corpus.open", {
     splitting,
     isPrepared,
+    findsDuplicates: dropDuplicates,
     stem,
     stopWords,
     dictionary,

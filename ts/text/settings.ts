@@ -27,6 +27,10 @@ async function linesOf(engine: Engine, list: WordList, key: string): Promise<str
         ? content.normalize().split(/\r\n?|\n/)
         : await readLines(engine, file),
     );
+    if (typeof content !== "string" && lines.at(-1)?.join("") === "")
+      throw new InputError(
+        `${optionName(key)}: The file is empty. Check that it is the right one.`,
+      );
   }
   return lines.flat().filter((line) => !/^#(\s|$)/.test(line));
 }

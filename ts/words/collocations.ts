@@ -1,11 +1,12 @@
 import { Engine } from "../engine/engine.js";
+import { InputError } from "../engine/errors.js";
 import { VERSION } from "../engine/version.js";
 import { beginReading, fault, provenanceOf, type Reading } from "../io/cells.js";
 import { readGrouping } from "../io/groups.js";
 import { type NumberRole, readNumbers } from "../io/numbers.js";
 import { type Data, toTable } from "../io/read.js";
 import { ColumnFinder } from "../io/select.js";
-import { cellTexts } from "../io/table.js";
+import { cellTexts, place } from "../io/table.js";
 import { counted } from "../io/wording.js";
 import { prepareText, textColumn } from "../text/documents.js";
 import { summariseText } from "../text/summary.js";
@@ -64,21 +65,35 @@ async function readTables(
   settings: CollocationSettings,
 ): Promise<Findings> {
   const { engine, table } = reading;
-  const cells = new Float64Array(4 * table.rows);
+  const texts = table.columns.map(cellTexts);
+  const rows = [...Array(table.rows).keys()].filter((row) =>
+    texts.some((cells) => cells[row] !== ""),
+  );
+  if (rows.length === 0)
+    throw new InputError(`${place(table)} has no tables. Give a row of counts for each.`);
+  const cells = new Float64Array(4 * rows.length);
   for (const [cell, name] of ["o11", "o10", "o01", "o00"].entries()) {
     const column = finder.one(name, "--tables");
-    (await readNumbers(reading, column, CELL)).forEach((count, row) => {
-      if (Number.isNaN(count))
+    const [counts, written] = [await readNumbers(reading, column, CELL), cellTexts(column)];
+    rows.forEach((row, index) => {
+      if (Number.isNaN(counts[row]))
         throw fault(reading, column, row, "The count is missing. Write 0 if there were none.");
-      cells[4 * row + cell] = count;
+      if (!reading.decimal && counts[row] < 1000 && /^[1-9]\d*\.(?!000)\d{3}$/.test(written[row]))
+        throw fault(
+          reading,
+          column,
+          row,
+          `${written[row]} could be a fraction or thousands. Give --decimal point for the first, or --decimal comma for the second.`,
+        );
+      cells[4 * index + cell] = counts[row];
     });
   }
   const [a, b] = [finder.find("a"), finder.find("b")].map((column) => column && cellTexts(column));
-  const pairs = await measureTables(engine, cells, settings.smoothing, (row) => [
-    a?.[row] ?? null,
-    b?.[row] ?? null,
+  const pairs = await measureTables(engine, cells, settings.smoothing, (index) => [
+    a?.[rows[index]] ?? null,
+    b?.[rows[index]] ?? null,
   ]);
-  return { pairs, found: table.rows };
+  return { pairs, found: rows.length };
 }
 
 /** One chance meeting of two rare words looks strong to most measures. */

@@ -7,6 +7,9 @@ use std::io::{self, BufRead, Read, Write};
 
 const MOST_ROWS: usize = 50_000_000;
 
+/// A row, a column and a count.
+type Cell = (u32, u32, f64);
+
 /// Tells how far the library has read. The end is an error, since the library would wait for more.
 struct Lines<'a> {
     rest: &'a [u8],
@@ -28,10 +31,7 @@ impl BufRead for Lines<'_> {
     }
 }
 
-fn entries<N>(
-    matrix: sprs::TriMatI<N, u32>,
-    count: fn(&N) -> f64,
-) -> ((usize, usize), Vec<(u32, u32, f64)>) {
+fn entries<N>(matrix: sprs::TriMatI<N, u32>, count: fn(&N) -> f64) -> ((usize, usize), Vec<Cell>) {
     let cells = matrix.triplet_iter().map(|(value, (row, column))| (row, column, count(value)));
     (matrix.shape(), cells.collect())
 }

@@ -17,6 +17,7 @@ wire! {
         /// Whether the texts come from `corpus.prepared`.
         is_prepared: bool,
         stem: bool,
+        finds_duplicates: bool,
         stop_words: Vec<String>,
         dictionary: Vec<String>,
         synonyms: Vec<Vec<String>>,
@@ -84,7 +85,15 @@ impl From<text::Counts> for Counts {
 }
 
 pub fn open_corpus(rules: CorpusRules) -> Reply<Handle> {
-    let CorpusRules { splitting, is_prepared, stem, stop_words, dictionary, synonyms } = rules;
+    let CorpusRules {
+        splitting,
+        is_prepared,
+        stem,
+        finds_duplicates,
+        stop_words,
+        dictionary,
+        synonyms,
+    } = rules;
     let splitting = match splitting {
         Splitting::Words => text::Splitting::Words,
         Splitting::WordsAndKorean => text::Splitting::WordsAndKorean,
@@ -94,7 +103,7 @@ pub fn open_corpus(rules: CorpusRules) -> Reply<Handle> {
     Ok(handles::hold(Corpus::new(
         splitting,
         is_prepared,
-        &Rules { stem, stop_words, dictionary, synonyms },
+        &Rules { stem, finds_duplicates, stop_words, dictionary, synonyms },
     )))
 }
 

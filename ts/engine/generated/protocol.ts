@@ -49,7 +49,7 @@ export type CorpusRules = { splitting: Splitting,
 /**
  * Whether the texts come from `corpus.prepared`.
  */
-isPrepared: boolean, stem: boolean, stopWords: Array<string>, dictionary: Array<string>, synonyms: Array<Array<string>>, };
+isPrepared: boolean, stem: boolean, findsDuplicates: boolean, stopWords: Array<string>, dictionary: Array<string>, synonyms: Array<Array<string>>, };
 
 /**
  * A sparse document-term matrix, row by row.

@@ -1,5 +1,6 @@
 // The first bytes tell a file's format, so neither its name nor an option has to.
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: they are bytes of binary files
+import { FileError } from "../../engine/errors.js";
 import type { Format } from "../table.js";
 
 export const HEAD_BYTES = 4096;
@@ -15,7 +16,17 @@ const SIGNATURES: [RegExp, Format][] = [
   [/^\s*(0\s*\n)*\d+[ \t]+\d+:\d+(?![:\d])(\s+\d+:\d+)*\s*(\n|$|\d+:?$)/, "LDA-C"],
 ];
 
-export function detectFormat(head: Uint8Array): Format {
+/** `ending` is that of the file's name. */
+export function detectFormat(head: Uint8Array, ending = ""): Format {
   const start = String.fromCharCode(...head).replace(/^\xef\xbb\xbf/, "");
-  return SIGNATURES.find(([signature]) => signature.test(start))?.[1] ?? "CSV";
+  const found = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
+  // Web services often call a web page a workbook.
+  if (/^(\s*<(!doctype|html|\?xml|table|meta)\b|%PDF|\{\\rtf)/i.test(start)) {
+    throw new FileError({
+      message:
+        "This is a web page or a document, and not a table. Open it in a spreadsheet, and save it as .xlsx or CSV.",
+    });
+  }
+  // A file that is meant as JSON gets the messages for JSON.
+  return found ?? (/^(json|jsonl|ndjson)$/.test(ending) && start.trim() !== "" ? "JSON" : "CSV");
 }

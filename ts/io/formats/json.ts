@@ -6,6 +6,8 @@ import { asPrepared, isDescription } from "./prepared.js";
 
 /** The longest text that JavaScript can hold is a little more. */
 const MOST_BYTES = 500e6;
+/** Every row is an object until all are read, and JavaScript has a few gigabytes for those. */
+const MOST_LINES = { rows: 1e7, bytes: 1e9 };
 const decoder = new TextDecoder("utf-8", { fatal: true });
 
 type Fields = Record<string, unknown>;
@@ -45,7 +47,14 @@ function parseRow(text: string, line: number): Fields {
 
 async function readLines(chunks: Chunks): Promise<TableBody> {
   const [rows, lines]: [object[], number[]] = [[], []];
+  let size = 0;
   for await (const { bytes, line } of wholeLines(chunks)) {
+    size += bytes.length;
+    if (size > MOST_LINES.bytes || line > MOST_LINES.rows)
+      throw new FileError({
+        message:
+          "The file passes the limit of 10 million lines or 1 GB for JSON Lines. Save it as CSV.",
+      });
     for (const [offset, text] of decode(bytes)
       .split(/\r\n?|\n/)
       .entries()) {
@@ -134,7 +143,7 @@ async function readWhole(chunks: Chunks): Promise<TableBody> {
   } catch (error) {
     throw syntaxFault(text, error);
   }
-  const table = Array.isArray(value) ? fromList(value) : fromFields(value as Fields);
+  const table = Array.isArray(value) ? fromList(value) : isFields(value) && fromFields(value);
   if (table) return table;
   throw new FileError({
     message: "This JSON is not one table. Save it as a list with an object for each row.",
@@ -145,9 +154,7 @@ async function readWhole(chunks: Chunks): Promise<TableBody> {
 export async function readJson(chunks: Chunks, ending?: string): Promise<TableBody> {
   const [head, all] = await peek(chunks, 4 << 20);
   const start = new TextDecoder().decode(head);
-  const isObject = /^\s*\{/.test(start);
-  const isLines =
-    isObject &&
-    (/^(jsonl|ndjson)$/.test(ending ?? "") || /^\s*\{[^\r\n]*\}\s*[\r\n]\s*[^\s,}\]]/.test(start));
+  const isNamedSo = /^(jsonl|ndjson)$/.test(ending ?? "") && !/^\s*\[/.test(start);
+  const isLines = isNamedSo || /^\s*\{[^\r\n]*\}\s*[\r\n]\s*[^\s,}\]]/.test(start);
   return isLines ? readLines(all) : readWhole(all);
 }

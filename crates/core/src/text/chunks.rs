@@ -3,6 +3,8 @@
 use foldhash::HashMap;
 
 const INLINE: usize = 3;
+/// A one in each of 16 bytes.
+const ONES: u128 = u128::MAX / 255;
 
 /// The words of a chunk: up to `INLINE` of them, or else where they start in `Chunks::spilled`.
 #[derive(Clone, Copy)]
@@ -17,6 +19,8 @@ pub struct Chunks {
     short: HashMap<u128, Words>,
     long: HashMap<Box<str>, Words>,
     spilled: Vec<u32>,
+    /// Whether one number is as good as another of its shape. That nearly halves the chunks of news.
+    pub merges_numbers: bool,
 }
 
 /// The first 16 bytes, or all of them and then zeros.
@@ -33,12 +37,19 @@ fn head_of(bytes: &[u8]) -> u128 {
 #[inline]
 pub fn chunk_length(bytes: &[u8]) -> usize {
     // All 16 bytes at once, since a loop would be mispredicted at the end of every word.
-    const ONES: u128 = u128::MAX / 255;
     let head = head_of(bytes);
     match head.wrapping_sub(ONES * 0x21) & !head & (ONES * 0x80) {
         0 => bytes.iter().position(|&byte| byte <= b' ').unwrap_or(bytes.len()),
         spaces => spaces.trailing_zeros() as usize / 8,
     }
+}
+
+/// The bytes with each digit made a zero, unless there is a letter among them.
+#[inline(always)]
+fn shape_of_number(bytes: u128) -> u128 {
+    let digits =
+        (bytes.wrapping_add(ONES * 0x50) ^ bytes.wrapping_add(ONES * 0x46)) & (ONES * 0x80);
+    if bytes & (ONES * 0xc0) == 0 { bytes & !((digits >> 3) - (digits >> 7)) } else { bytes }
 }
 
 impl Chunks {
@@ -52,6 +63,7 @@ impl Chunks {
         split: impl FnOnce(&str, &mut Vec<u32>),
     ) {
         let key = (length < 16).then(|| head_of(rest.as_bytes()) & ((1 << (8 * length)) - 1));
+        let key = key.map(|key| if self.merges_numbers { shape_of_number(key) } else { key });
         let known = match key {
             Some(key) => self.short.get(&key),
             None => self.long.get(&rest[..length]),

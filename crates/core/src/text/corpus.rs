@@ -10,6 +10,8 @@ use foldhash::HashMap;
 #[derive(Default)]
 pub struct Rules {
     pub stem: bool,
+    /// Whether `originals` will be asked for, which must tell numbers apart.
+    pub finds_duplicates: bool,
     pub stop_words: Vec<String>,
     /// Words and phrases to keep whole.
     pub dictionary: Vec<String>,
@@ -50,10 +52,9 @@ impl Corpus {
     /// With `is_prepared`, the texts are what `prepared` wrote, and `splitting` serves only the lists.
     pub fn new(splitting: Splitting, is_prepared: bool, rules: &Rules) -> Self {
         let mut splitter = Splitter::new(splitting);
+        let is_written = matches!(splitting, Splitting::Words | Splitting::WordsAndKorean);
         let entries = || rules.dictionary.iter().chain(rules.synonyms.iter().flatten());
-        for entry in
-            entries().filter(|_| matches!(splitting, Splitting::Words | Splitting::WordsAndKorean))
-        {
+        for entry in entries().filter(|_| is_written) {
             // The C of "vitamin C" is a word only there.
             let is_own_word =
                 |part: &&str| part.len() == entry.len() || !part.chars().all(char::is_alphanumeric);
@@ -63,6 +64,10 @@ impl Corpus {
         let as_one =
             |set: &Vec<String>| Vec::from_iter(set.iter().map(|entry| spelled(entry).join(JOINER)));
         let stop_words = rules.stop_words.iter().flat_map(spelled).collect();
+        let needs_numbers =
+            rules.finds_duplicates || entries().any(|entry| entry.contains(char::is_numeric));
+        let mut chunks = Chunks::default();
+        chunks.merges_numbers = is_written && !is_prepared && !needs_numbers;
         Self {
             lexicon: Lexicon::new(
                 rules.stem,
@@ -71,7 +76,7 @@ impl Corpus {
             ),
             listed_phrases: entries().map(spelled).filter(|words| words.len() > 1).collect(),
             splitter: if is_prepared { Splitter::new(Splitting::Prepared) } else { splitter },
-            chunks: Chunks::default(),
+            chunks,
             tokens: Vec::new(),
             ends: Vec::new(),
         }

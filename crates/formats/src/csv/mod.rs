@@ -15,6 +15,7 @@ use records::{Record, Records};
 
 /// The layout is worked out once this much has arrived.
 const SAMPLE_BYTES: usize = 1 << 20;
+const MOST_ROWS: usize = 100_000_000;
 const MOST_COLUMN_BYTES: usize = 2 << 30;
 
 #[derive(Debug, PartialEq)]
@@ -100,7 +101,7 @@ impl CsvReader {
         });
         if sample.iter().take(4096).any(|&byte| byte == 0) {
             return Err(BadFile::new(
-                "This file is in no format that latentkit reads. Save it as CSV or .xlsx; if it is UTF-16 text, give --encoding utf-16.",
+                "This file has NUL bytes, and is in no format that latentkit reads. Save it as CSV or .xlsx; if it is UTF-16 text, give --encoding utf-16.",
             ));
         }
         let layout = Layout::detect(&sample, is_whole_file, &self.options)?;
@@ -119,6 +120,11 @@ impl CsvReader {
         let (records, rows) = self.reading.as_mut().expect("reading has begun");
         if !text.is_empty() {
             records.feed(text, |record| rows.push(&record))?;
+        }
+        if rows.lines.len() > MOST_ROWS {
+            return Err(BadFile::new(
+                "The file has more than the limit of 100 million rows. Use a part of it.",
+            ));
         }
         if rows.columns.iter().any(|column| column.values.bytes.len() > MOST_COLUMN_BYTES) {
             return Err(BadFile::new(

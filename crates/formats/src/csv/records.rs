@@ -79,6 +79,12 @@ impl Records {
             }
         }
         self.earlier_input.extend_from_slice(&chunk[start..]);
+        if self.earlier_input.len() > 2 * MOST_RECORD_BYTES {
+            return Err(BadFile::at(
+                self.last_line + 1,
+                "From here on, the file has over 100 MB of empty lines. Remove them.",
+            ));
+        }
         Ok(())
     }
 
