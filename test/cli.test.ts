@@ -89,7 +89,7 @@ test("the terminal shows the fit table, the profiles and the words", () => {
 
 test.each([
   [["lca", "absent.csv", "--items", "a"], /absent\.csv: There is no such file/],
-  [["lca", scratch, "--items", "a"], /This is a folder/],
+  [["lca", scratch, "--items", "a"], /no .txt files and no tables/],
   [[...FIT, "--items", "id"], /simulated-commuters\.csv, column "id"/],
   [[...FIT, "--starts", "many"], /--starts.*must be a number/],
   [[...FIT, "--backend", "gpu"], /--backend must be one of auto, native, wasm, js/],

@@ -236,6 +236,8 @@ describe("several files", () => {
     saved("texts/blog/a.txt.gz", gzipSync("Zipped"));
     saved("texts/blog/.hidden.txt", "Not read");
     saved("texts/photo.png", "");
+    saved("texts/result/.latentkit", "vocabulary.txt");
+    saved("texts/result/vocabulary.txt", "Not read");
     const table = await readTable(join(scratch, "texts"));
     expect(columnsOf(table)).toEqual({
       id: ["blog/a.txt.gz", "뉴스/9.txt", "뉴스/10.txt"],

@@ -87,7 +87,7 @@ describe.each(BACKENDS)("reading on %s", (backend) => {
     const [yes, no] = ["b8c5bfec20b8b8c1b7c7d5b4cfb4d9", "bad2b8b8c1b7c7d5b4cfb4d9"];
     const bytes = Buffer.from(`c0c0b4e40a${`${yes}0a${no}0a`.repeat(3)}`, "hex");
     const { fits } = await lca(bytes, { items: "응답", k: 1, backend });
-    expect(fits[0].items[0].levels).toEqual(["매우 만족합니다", "불만족합니다"]);
+    expect(fits[0].items[0].levels).toEqual(["불만족합니다", "매우 만족합니다"]);
   });
 
   test("in a file of one column, an empty line is a missing answer", async () => {
@@ -185,7 +185,7 @@ describe.each(BACKENDS)("reading on %s", (backend) => {
     ["one row", csv(ROWS.slice(0, 1)), {}, /only one row/],
     ["no rows", csv([]), {}, /no rows/],
     ["an empty file", new Uint8Array(), {}, /file is empty/],
-    ["a binary file", Buffer.from("PK\x03\x04\x00\x00"), {}, /not a text file/],
+    ["a binary file", Buffer.from("PK\x03\x04\x00\x00"), {}, /not a workbook.*Save it as/],
     [
       "an id as an item",
       csv(),

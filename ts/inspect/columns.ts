@@ -1,6 +1,6 @@
 // What a column seems to hold.
 import { likelyMissingCodes, type Reading, weighCodes } from "../io/cells.js";
-import { isDate } from "../io/dates.js";
+import { isDate, readDates } from "../io/dates.js";
 import { labelled } from "../io/labels.js";
 import { inOrder } from "../io/level-order.js";
 import { answerKey } from "../io/missing.js";
@@ -98,8 +98,14 @@ export async function summariseColumn(
   const sampled = answers.reduce((sum, { rows }) => sum + rows, 0);
   const areDates = answers.filter(({ text }) => isDate(text)).length >= 0.95 * answers.length;
   const isNamedAsDate = /date|day|time|created|일자|날짜/i.test(name);
-  if (areDates && (!isNumeric || isNamedAsDate || /^\d{8}$/.test(answers[0].text)))
+  if (areDates && (!isNumeric || isNamedAsDate || /^\d{8}$/.test(answers[0].text))) {
+    try {
+      readDates(reading, column, undefined);
+    } catch (unclear) {
+      reading.warnings.push((unclear as Error).message);
+    }
     return { ...summary, type: "date" };
+  }
   const isLabelled = answers.every(({ text, label }) => text !== label);
   const areFew = isNumeric
     ? distinct - likelyMissing.length <= MOST_NUMBER_LEVELS && numbers.every(Number.isInteger)

@@ -1,11 +1,20 @@
 // Reading from the file system, in Node.
-import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Engine } from "../engine/engine.js";
 import { InputError } from "../engine/errors.js";
 import { checkOptions } from "../engine/options.js";
 import type { Content } from "./chunks.js";
+import { MANIFEST } from "./folder.js";
 import { PREPARED_FILE } from "./formats/prepared.js";
 import type { NamedContent } from "./formats/texts.js";
 import { endingOf, named, READ_CHECKS, type ReadOptions, readFiles } from "./read.js";
@@ -52,17 +61,24 @@ export function fileAt(path: string, name = path): NamedContent {
   return { name: name.normalize(), content: fileChunks(path, size) };
 }
 
-/** A folder's text files, with those of its subfolders, or else its tables. Hidden files are left. */
+/** A folder's text files, with those of its subfolders, or else its tables. Hidden files and results are left. */
 function filesIn(folder: string, warnings: string[]): NamedContent[] {
-  const all = explainingFileErrors(folder, () =>
-    readdirSync(folder, { recursive: true, encoding: "utf8" }),
-  )
-    .map((name) => name.replaceAll("\\", "/"))
-    .filter((name) => !/(^|\/)(\.|~\$|__MACOSX)/.test(name))
-    .filter((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.isFile())
-    .sort((a, b) => a.normalize().localeCompare(b.normalize(), "en", { numeric: true }));
-  if (all.includes(PREPARED_FILE))
+  if (existsSync(join(folder, PREPARED_FILE)))
     return [fileAt(join(folder, PREPARED_FILE), `${basename(folder)}/${PREPARED_FILE}`)];
+  const order = new Intl.Collator("en", { numeric: true });
+  const listing = explainingFileErrors(folder, () =>
+    readdirSync(folder, { recursive: true, encoding: "utf8" }),
+  ).map((name) => name.replaceAll("\\", "/"));
+  const results = listing
+    .filter((name) => basename(name) === MANIFEST)
+    .map((name) => name.slice(0, -MANIFEST.length));
+  const all = listing
+    .filter(
+      (name) =>
+        !/(^|\/)(\.|~\$|__MACOSX)/.test(name) && !results.some((result) => name.startsWith(result)),
+    )
+    .filter((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.isFile())
+    .sort((a, b) => order.compare(a.normalize(), b.normalize()));
   const texts = all.filter((name) => endingOf(name) === "txt");
   const tables = all.filter((name) => DATA_ENDINGS.test(endingOf(name) ?? ""));
   const chosen = new Set(texts.length > tables.length ? texts : tables);

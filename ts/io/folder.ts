@@ -6,7 +6,7 @@ import { dirname, join, resolve } from "node:path";
 import { InputError } from "../engine/errors.js";
 
 /** Lists the files of a result, so that replacing it removes those and no others. */
-const MANIFEST = ".latentkit";
+export const MANIFEST = ".latentkit";
 const STAGING_PREFIX = ".latentkit-";
 
 export type FolderFiles = Record<string, string | Uint8Array | Iterable<string>>;

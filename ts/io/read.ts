@@ -110,6 +110,19 @@ async function readBody(
   }
 }
 
+function refuseRepeatedNames(columns: Table["columns"], line: number | undefined): void {
+  const seen = new Set<string>();
+  const repeat = columns.find(({ name }) => seen.size === seen.add(name).size);
+  if (!repeat) return;
+  const otherwise = line
+    ? " If this line is not the header, remove the lines above the header, or give --no-header."
+    : "";
+  throw new FileError({
+    message: `Two columns are named ${quoted(repeat.name)}. Rename one.${otherwise}`,
+    line,
+  });
+}
+
 async function readFile(
   engine: Engine,
   { name, content }: NamedContent,
@@ -125,6 +138,7 @@ async function readFile(
       options,
       endingOf(name),
     );
+    refuseRepeatedNames(body.columns, source.headerLine);
     return {
       kind: "table",
       name,

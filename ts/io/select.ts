@@ -45,17 +45,8 @@ export class ColumnFinder {
         names.map((other) => quoted(other, 30)),
         20,
       )}.`;
-    const [source] = this.#table.sources;
-    const remedy =
-      source?.format !== "CSV"
-        ? ""
-        : names.length === 1
-          ? " If there should be more, give --delimiter."
-          : source.headerLine === undefined
-            ? " The file has no header, so name its columns with --names."
-            : "";
     throw new InputError(
-      `${place(this.#table)} has no column ${quoted(name)}, which ${wantedBy} names.${names.length > 0 ? hint : ""}${remedy}`,
+      `${place(this.#table)} has no column ${quoted(name)}, which ${wantedBy} names.${names.length > 0 ? hint : ""}${whyColumnsLack(this.#table)}`,
     );
   }
 
@@ -110,6 +101,18 @@ export class ColumnFinder {
     }
     return columns.slice(first, last + 1);
   }
+}
+
+/** How a file may have been read otherwise than it was meant. */
+function whyColumnsLack({ sources: [source], columns }: Table): string {
+  const { format, sheet = "", sheets = [], headerLine } = source ?? {};
+  if (sheets.length > 1)
+    return ` That is the sheet ${quoted(sheet)}; --sheet chooses among ${listed(sheets.map((name) => quoted(name)))}.`;
+  if (format !== "CSV") return "";
+  if (columns.length === 1) return " If there should be more, give --delimiter.";
+  return headerLine === undefined
+    ? " The file has no header, so name its columns with --names."
+    : "";
 }
 
 /** The column that is plainly the rows' id, if there is one. */

@@ -63,7 +63,7 @@ const STEPS: Record<Reason, string> = {
 };
 
 /**
- * Counts the words of each document, cleaned as a topic model would have them.
+ * Counts the words of each document. Unlike a model, it keeps the most common ones by default.
  *
  * @example
  * const { vocabulary, matrix, prepared } = await dtm(table, { text: "text" });
@@ -80,6 +80,7 @@ export async function dtm(data: Data, options: DtmOptions = {}): Promise<DtmResu
     ];
     const text = await prepareText(reading, column, options, {
       ...FOR_DOCUMENTS,
+      defaultMaxShare: 1,
       tokenTexts: true,
     });
     const { terms, vocabulary } = text;

@@ -101,16 +101,10 @@ function nameColumns(columns: CodedColumn[], headerLine: number | undefined): Co
   const used = columns.filter(
     ({ name, values }, index) => name || values.bytes.length > 0 || (!headerLine && index < last),
   );
-  const seen = new Set<string>();
-  return used.map((column, index) => {
-    const name = column.name.normalize().trim() || `column ${index + 1}`;
-    if (seen.has(name)) {
-      const message = `Two columns are named ${quoted(name)}. Rename one. If this line is not the header, remove the lines above the header, or give --no-header.`;
-      throw new FileError({ message, line: headerLine });
-    }
-    seen.add(name);
-    return { ...column, name };
-  });
+  return used.map((column, index) => ({
+    ...column,
+    name: column.name.normalize().trim() || `column ${index + 1}`,
+  }));
 }
 
 /** A spreadsheet's row of totals would pass for one more respondent, with huge values. */
