@@ -187,6 +187,13 @@ describe("expand", () => {
     expect([plantedWith(fits[0], "new5"), model.words]).toEqual([[5], vocab]);
   });
 
+  test("lda points here when it feeds a model words that it lacks", async () => {
+    const { model } = await lda(BASE, { k: K, language: "none" });
+    expect((await lda(OUTSIDE, { model })).warnings[0]).toMatch(
+      /lacks: "both".* and 4 more.*latentkit expand/,
+    );
+  });
+
   test("the report marks the new words", async () => {
     expect(await renderReport(all)).toContain("<mark>new0</mark>");
   });

@@ -41,6 +41,9 @@ describe("Korean", () => {
       "불만족 비대면 무관심 미성년자 불공정 비정규직 부적절 미접종자 불친절 고교학점제 미세먼지 중기부 코로나19 k리그";
     for (const particle of ["", "에", "까지"])
       expect(await wordsOf(words.replaceAll(/ |$/g, `${particle} `))).toEqual(sorted(words));
+    expect(await wordsOf("고교학점제의 고교학점제로 고령화가")).toEqual(
+      sorted("고교학점제 고교학점제 고령화"),
+    );
     expect(await wordsOf("불만족스러운 불친절해요 불가능하다 불편했다")).toEqual(
       sorted("불만족 불친절 불가능 불편"),
     );

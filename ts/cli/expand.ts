@@ -5,6 +5,7 @@ import type { ExpansionSummary } from "../expansion/result.js";
 import {
   expansionSentence,
   floodSentence,
+  joinedWords,
   ruleTable,
   selectedExpansion,
 } from "../report/expansion-tables.js";
@@ -29,19 +30,21 @@ import { analyseFiles } from "./run.js";
 import { paragraphs, renderTable, wrapped } from "./terminal.js";
 import { addFitOptions, addTopicCommand } from "./topics.js";
 
-const WORDS = 8;
+const WORDS = { known: 6, new: 4 };
 
 function expansionText(summary: ExpansionSummary): string {
-  const { topWords, newTopWords, moved } = selectedExpansion(summary);
+  const [{ topWords, moved }, newWords] = [selectedExpansion(summary), joinedWords(summary)];
   const topics = topWords.map((words, t) => {
-    const shown = words.filter((word, rank) => rank < WORDS || newTopWords.includes(word));
-    const list = shown.map((word) => (newTopWords.includes(word) ? `+${word}` : word)).join(", ");
+    const known = words.filter((word) => !newWords[t].includes(word)).slice(0, WORDS.known);
+    const list = [...known, ...newWords[t].slice(0, WORDS.new).map((word) => `+${word}`)].join(
+      ", ",
+    );
     return wrapped(list, `${String(t + 1).padStart(5)} ${moved[t].toFixed(2).padStart(6)}  `);
   });
   return paragraphs([
     wrapped(expansionSentence(summary)),
     renderTable(ruleTable(summary)),
-    ["Topic  Moved  Most probable words, and the new top words (+)", ...topics].join("\n"),
+    ["Topic  Moved  Most probable words, and the leading new words (+)", ...topics].join("\n"),
     wrapped(floodSentence(summary)),
   ]);
 }

@@ -2,7 +2,10 @@
 
 /** How strong a label is, by the first of these that it has. */
 const DEGREES: [RegExp, number][] = [
-  [/\b(neutral|neither|undecided|medium|average|same|maybe|no change)\b|보통|중립|반반|그저/, 0],
+  [
+    /\b(neutral|neither|undecided|mid(dle)?|medium|average|same|maybe|no change)\b|보통|중립|반반|그저/,
+    0,
+  ],
   [/\b(not (very|so|too|much|really)|hardly|rarely|seldom|almost never)\b/, -0.5],
   [/\b(no|not|none|never|nothing)\b|전혀/, -6],
   [/\b(slight(ly)?|marginal(ly)?|little|few|fair)\b|별로|조금|약간/, 1],

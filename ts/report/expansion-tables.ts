@@ -8,6 +8,16 @@ export function selectedExpansion({ fits, selected }: ExpansionSummary): Expansi
   return fits.find(({ admit }) => admit === selected) ?? fits[0];
 }
 
+/** By topic: the new words in it, those with the most mentions first. */
+export function joinedWords({ k, newWords }: ExpansionSummary): string[][] {
+  const members = Array.from({ length: k }, (): { word: string; mentions: number }[] => []);
+  for (const { word, topics } of newWords)
+    for (const { topic, mentions } of topics) members[topic - 1].push({ word, mentions });
+  return members.map((words) =>
+    words.sort((a, b) => b.mentions - a.mentions).map(({ word }) => word),
+  );
+}
+
 export function ruleTable({ fits, base, selected }: ExpansionSummary): ReportTable {
   return {
     name: "rules",

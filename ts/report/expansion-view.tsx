@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import type { ExpansionSummary } from "../expansion/result.js";
-import { counted } from "../io/wording.js";
+import { counted, listed } from "../io/wording.js";
 import {
   expansionMethods,
   expansionSentence,
   floodSentence,
   joinedTable,
+  joinedWords,
   ruleTable,
   selectedExpansion,
   unjoinedTable,
@@ -16,6 +17,7 @@ import { percent } from "./table.js";
 export function ExpansionReport({ summary }: { summary: ExpansionSummary }): JSX.Element {
   const { base, file, k } = summary;
   const { topWords, newTopWords, shares, moved } = selectedExpansion(summary);
+  const joined = joinedWords(summary);
   const marked = (word: string, topic: number): JSX.Element | string =>
     newTopWords.includes(word) ? (
       <mark>{word}</mark>
@@ -56,6 +58,11 @@ export function ExpansionReport({ summary }: { summary: ExpansionSummary }): JSX
             <p>
               <b>After</b> {words.map((word, rank) => [rank > 0 && ", ", marked(word, t)])}
             </p>
+            {joined[t].length > 0 && (
+              <p class="joined">
+                <b>New words in it</b> {listed(joined[t], 16)}
+              </p>
+            )}
           </div>
         ))}
       </section>

@@ -171,7 +171,7 @@ export function selectRows(
   { reading, handle, column, isMissing }: TokenCorpus,
   keys: string[],
 ): Selection {
-  const documents = Uint32Array.from(column.codes);
+  const documents = new Uint32Array(column.codes);
   const missing = new Uint8Array(documents.map((document) => isMissing[document]));
   for (const row of reading.excluded.keys()) missing[row] = 1;
   return { corpus: handle, keys, documents, missing };

@@ -44,7 +44,7 @@ function cellsOf(line: string): string[] {
 
 /** The dictionaries of Korean analysers have a tag, and perhaps more, after each word. */
 function withoutTag(line: string): string {
-  return line.replace(/[\t,/ ]+(NN[GPB]?|S[LH]|[Nn]oun|nc[a-z]*)\b.*/, "");
+  return line.replace(/[\t/ ,]+(NN[GP]|Noun|ncn|nqq)([\t ,]+-?[\d.]+)?$/, "");
 }
 
 /** Each line is a set whose first word stands for all, or reads `a, b => c`. */

@@ -54,7 +54,7 @@ export function summariseText(text: PreparedText): TextSummary {
         ({ term: _, ...word }) => word,
       ),
       stopWords: because("stop word").map(({ word }) => word),
-      tooRare: because("too rare").length,
+      tooRare: dropped.reduce((sum, { reason }) => sum + Number(reason === "too rare"), 0),
     },
     method: {
       isTokenised: isAsGiven,

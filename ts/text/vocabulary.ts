@@ -84,7 +84,7 @@ export function chooseVocabulary(
   };
   const reasonToDrop = (term: number): Reason | undefined => {
     if (isStopWord[term]) return "stop word";
-    if (labels[term].length < minLength && !isSpared(term)) return "too short";
+    if (minLength > 1 && labels[term].length < minLength && !isSpared(term)) return "too short";
     if (isRare(term)) return "too rare";
     if (isCommon(term)) return "too common";
     if (forms.has(keys[term]) && !isSpared(term)) return "form of a common word";

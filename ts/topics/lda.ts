@@ -4,7 +4,8 @@ import { checkOptions, parseSizes } from "../engine/options.js";
 import { readGrouping } from "../io/groups.js";
 import { type Data, toTable } from "../io/read.js";
 import { findLabelColumns } from "../io/row-labels.js";
-import { counted, formatCount } from "../io/wording.js";
+import { counted, formatCount, listed, quoted } from "../io/wording.js";
+import { readTerms, weighDocuments } from "../text/corpus.js";
 import { findGroupShares, findTrends, readTimeline } from "./breakdowns.js";
 import { type Corpus, prepareCorpus } from "./corpus.js";
 import { examplesOf, findDocumentTopics, mainTopics } from "./documents.js";
@@ -18,6 +19,7 @@ import { checkSize, chooseSettings, Fitter } from "./trials.js";
 import { holdVectors } from "./word-vectors.js";
 
 const FEW_DOCUMENTS = 700;
+const NOTABLE_MENTIONS = 5;
 const STABILITY = { repeats: 10, share: 0.9, similarity: 0.7 };
 
 /**
@@ -36,7 +38,8 @@ export async function lda(data: Data, options: LdaOptions = {}): Promise<LdaResu
     const table = await toTable(engine, data, options);
     const corpus = await prepareCorpus(engine, table, options, earlier);
     const { reading, finder, documents, lexicon } = corpus;
-    if (!earlier) checkSize(corpus, Math.max(...sizes));
+    if (earlier) await warnOfNewWords(corpus);
+    else checkSize(corpus, Math.max(...sizes));
     const labels = findLabelColumns(finder, options);
     const date = options.date ?? table.roles?.date;
     const timeline =
@@ -127,6 +130,27 @@ async function earlierModel(
       `${conflict} does not go with --model, which keeps its ${counted(model.alpha.length, "topic")} and learns online. Leave it out.`,
     );
   return model;
+}
+
+async function warnOfNewWords({ text, lexicon, reading }: Corpus): Promise<void> {
+  if (!text) return;
+  const { keys, labels, counts, isStopWord } = await readTerms(text, weighDocuments(text));
+  const known = new Set([...lexicon.keys, ...(lexicon.source?.tooCommon ?? [])]);
+  const isNew = (term: number): boolean =>
+    counts[term] >= NOTABLE_MENTIONS &&
+    !isStopWord[term] &&
+    !known.has(keys[term]) &&
+    !known.has(labels[term]);
+  const terms = [...keys.keys()].filter(isNew).sort((a, b) => counts[b] - counts[a]);
+  if (terms.length > 0) {
+    const examples = listed(
+      terms.map((term) => quoted(labels[term])),
+      4,
+    );
+    reading.warnings.push(
+      `The model ignores the words that it lacks: ${examples}. "latentkit expand" takes them in.`,
+    );
+  }
 }
 
 function fitWarnings({ fit }: Scored, documents: number, options: LdaOptions): string[] {

@@ -160,7 +160,7 @@ function preparedTable(
   const { table, excluded } = corpus.reading;
   if (!tokenTexts) throw new Error("The core gave no prepared text.");
   const empty = tokenTexts.ends.length - 1;
-  const codes = Uint32Array.from(corpus.column.codes).map((document, row) =>
+  const codes = new Uint32Array(corpus.column.codes).map((document, row) =>
     corpus.isMissing[document] || excluded.has(row) ? empty : document,
   );
   const separator = tokeniser.isOwn ? OWN_SEPARATOR : given.separator;

@@ -23,6 +23,10 @@ fn words_are_found_as_people_type_them() {
         words("didn`t doctor's ﬁne well-being"),
         ["didn't", "doctor", "fine", "well", "being"]
     );
+    assert_eq!(
+        words("see (www.example.org), https://example.org/a-page or me@example.org"),
+        ["see", "or"]
+    );
     assert_eq!(words("Cafe\u{301} café"), ["café", "café"]);
 }
 

@@ -25,9 +25,11 @@ const VERB_LIKE = /^(해[주지줘]|주시|보시|하시)[기길고면]?$|^(볼�
 /** An unknown name may swallow its particle or ending. */
 const SWALLOWED =
   /(?<=..)(를|(?<![마가노고])을|에[서게는도]|으로|처럼|까지|부터|이라는|입니다|[네어아]요|스러[운워])$/;
-/** After a noun, these are a particle or the copula more often than part of it. */
-const NO_SUFFIX =
-  /^(들|님|씩|쯤|끼리|째|짜리|여|네|임|인|중인|의|가|이|도|로|은|만|간|분|시|함|한|일)$/;
+/** After a noun, these are a plural, an honorific, the copula or a verb more often than part of it. */
+const NO_SUFFIX = /^(들|님|씩|쯤|끼리|째|짜리|여|네|임|인|중인|간|분|시|함|한|일)$/;
+const PARTICLE = /^[의가이도로은만]$/;
+/** At the end of a form, these are a suffix and a particle: 고령화가 has no painter in it. */
+const SUFFIX_AND_PARTICLE = /^([화자사부]가|[제자사부원]의|제로)$/;
 
 /** `index` counts from the first morpheme of Hangul. */
 function corrected(given: Morpheme[], index: number, before: string): Morpheme {
@@ -41,8 +43,9 @@ function corrected(given: Morpheme[], index: number, before: string): Morpheme {
   if (isNoun(morpheme) || pos === "XSN") {
     if (index === 0 && before === "1" && COUNTER.test(text)) return as("X");
     if ((VERB_SYLLABLE.test(text) && text.length < 4) || VERB_LIKE.test(text)) return as("X");
-    if (previous && previous.text.length > 1 && !isNoun(next) && NO_SUFFIX.test(text))
-      return as("X");
+    const isNoPart = NO_SUFFIX.test(text) || (!next && PARTICLE.test(text));
+    if (previous && previous.text.length > 1 && !isNoun(next) && isNoPart) return as("X");
+    if (previous && !next && SUFFIX_AND_PARTICLE.test(text)) return { text: text[0], pos: "XSN" };
     // Names ending in ㄴ are far more common than a contracted 는.
     if (next?.text === "ㄴ" && next.pos === "JX") return { text: `${text}\u11ab`.normalize(), pos };
     if (!next) return { text: text.replace(SWALLOWED, ""), pos };

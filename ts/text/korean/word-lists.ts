@@ -3,7 +3,7 @@
  * and pieces of verbs.
  */
 export const SHORT_NOUNS =
-  "돈집물술맛꿈법책옷밥잠눈몸병암땅쌀산강숲불빛삶힘꽃닭말글일길손발귀입피뼈죄벌빚값방문창팀앱폰핵군왕팬춤형딸맘밤낮겁욕짐흙돌풀콩빵떡꿀뇌목팔폐컵칼총탑섬벽땀숨꾀흠탓덕끝때곳밖속뒤앞옆뜻틈짓표평답쇼댐숍껌귤똥뱀곰쥐늪활철금";
+  "돈집물술맛꿈법책옷밥잠눈몸병암땅쌀산강숲불빛삶힘꽃닭말글일길손발귀입피뼈죄벌빚값방문창팀앱폰핵군왕팬춤형딸맘밤낮겁욕짐흙돌풀콩빵떡꿀뇌팔폐컵칼총탑섬벽땀숨꾀흠탓덕끝때곳밖속뒤앞옆뜻틈짓표평답쇼댐숍껌귤똥뱀곰쥐늪활철";
 
 /** Nouns that say little about a subject: of time, place and degree, and light ones. */
 export const KOREAN_STOP_WORDS: readonly string[] = `때 곳 밖 속 뒤 앞 옆 끝 말

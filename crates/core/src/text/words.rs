@@ -33,7 +33,7 @@ pub enum Piece<'a> {
     Word(&'a str),
     /// Korean as it is written, with its particles and endings.
     Form(&'a str),
-    /// A number, a single letter or, if empty, punctuation. Its neighbours are not adjacent.
+    /// A number, a single letter, an address or, if empty, punctuation. Its neighbours are not adjacent.
     Filler(&'a str),
     /// The end of a sentence.
     Stop,
@@ -181,10 +181,18 @@ fn split_at_boundaries(text: &str, visit: &mut impl FnMut(Piece)) {
             .filter(|segment| !segment.is_empty())
             .for_each(|segment| classify(segment, visit));
     }
+    if core.starts_with("www.") || core.contains("://") || is_mail_address(core) {
+        return visit(Piece::Filler(core));
+    }
     // People leave out the space after a full stop.
     text.split_inclusive(['.', ':'])
         .flat_map(str::split_word_bounds)
         .for_each(|segment| classify(segment, visit));
+}
+
+fn is_mail_address(text: &str) -> bool {
+    text.split_once('@')
+        .is_some_and(|(_, host)| host.contains('.') && host.starts_with(char::is_alphabetic))
 }
 
 fn classify(segment: &str, visit: &mut impl FnMut(Piece)) {
