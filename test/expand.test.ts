@@ -125,14 +125,11 @@ describe("expand", () => {
   });
 
   test("a common word does not flood the topics", async () => {
-    const flooded = (every) =>
-      corpus(240, 4, (_, draw, row) =>
-        draw < 0.3 && Math.floor(row / K) % every === 0 ? "actor" : undefined,
-      );
-    const everywhere = await expand(flooded(1), { ...OPTIONS, admit: "all" });
-    expect([everywhere.tooCommon, everywhere.fits[0].newTopWords]).toEqual([["actor"], []]);
-    const [fit] = (await expand(flooded(4), { ...OPTIONS, admit: "all" })).fits;
-    expect([plantedWith(fit, "actor").length, fit.heldBack]).toEqual([3, ["actor"]]);
+    const flooded = corpus(240, 4, (_, draw) => (draw < 0.2 ? "actor" : undefined));
+    const [fit] = (await expand(flooded, { ...OPTIONS, admit: "all" })).fits;
+    expect([plantedWith(fit, "actor").length, fit.heldBack]).toEqual([2, ["actor"]]);
+    const capped = await expand(flooded, { ...OPTIONS, admit: "all", maxShare: 0.5 });
+    expect([capped.tooCommon, capped.fits[0].newTopWords]).toEqual([["actor"], []]);
   });
 
   test("topics stay recognisable, however many documents on other things follow", async () => {

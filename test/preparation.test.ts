@@ -271,6 +271,12 @@ describe("dtm's folder", () => {
     await expect(lda(prepared, { pos: "verbs" })).rejects.toThrow("--pos needs the raw text");
   });
 
+  test("is never replaced by a command that reads it", () => {
+    expect(cli(["lda", out, "-k", "2", "--out", out, "--force"]).stderr).toContain(
+      "which this command reads",
+    );
+  });
+
   test("a list that names no file is refused", () => {
     expect(cli(["dtm", file, "--text", "body", "--stop-words", "stop.txt"])).toMatchObject({
       status: 2,

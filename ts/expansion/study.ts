@@ -78,7 +78,7 @@ export async function prepareStudy(
     // About as many words as a list has should keep a fair share of the stick.
     concentration: Math.max(10, Math.min(listLength, words)),
     weight,
-    mostLed: Math.max(3, Math.round(k / 10)),
+    mostLed: Math.max(2, Math.ceil(k / 10)),
     online: { ...online, variational: online.rule === "variational" },
     passes,
     seed,

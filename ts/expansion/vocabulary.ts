@@ -20,7 +20,7 @@ export interface Candidate {
 export interface NewWords {
   /** Most frequent first. */
   candidates: Candidate[];
-  /** Those that are in so many documents that they would flood the topics. */
+  /** Those above a given `maxShare`. */
   tooCommon: string[];
   minCount: number;
 }
@@ -56,7 +56,13 @@ export async function findNewWords(
   const settings = await settingsFor(engine, options, {});
   const minCount = settings.minCount ?? FOR_DOCUMENTS.defaultMinCount(documents);
   const isAsGiven = !text || isTokenised(base.source?.tokeniser ?? PLAIN_TOKENISER, text.column);
-  const vocabulary = chooseVocabulary(terms, documents, { ...settings, minCount }, isAsGiven);
+  // No ceiling by default: the most common new word may be the very name that the user is after.
+  const vocabulary = chooseVocabulary(
+    terms,
+    documents,
+    { maxShare: 1, ...settings, minCount },
+    isAsGiven,
+  );
   const known = new Set([
     ...base.keys,
     ...base.words,

@@ -50,7 +50,8 @@ export function checkFolder(folder: string, { force, inputs = [] }: FolderOption
   }
   const listed = [MANIFEST, ...fs.readFileSync(join(folder, MANIFEST), "utf8").split(/\r?\n/)];
   const earlier = present.filter((name) => listed.includes(name));
-  const paths = earlier.map((name) => join(fs.realpathSync(folder), name));
+  // The folder itself is an input when it comes from dtm.
+  const paths = ["", ...earlier].map((name) => join(fs.realpathSync(folder), name));
   const input = inputs.find((path) => fs.existsSync(path) && paths.includes(fs.realpathSync(path)));
   if (input)
     throw new InputError(
