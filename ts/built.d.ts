@@ -2,7 +2,6 @@
 
 declare module "#built/*" {
   export const createGlue: () => import("./engine/modules.js").Glue;
-  /** Only in a translation to JavaScript. */
   export const instantiate: (imports: object) => object;
 }
 

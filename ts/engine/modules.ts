@@ -11,7 +11,15 @@ export interface Glue {
   take(): Uint8Array | undefined;
 }
 
-const MODULES = {
+type ModuleName = "core" | "decoders";
+
+interface Built {
+  createGlue(): Glue;
+  /** Only in a translation to JavaScript. */
+  instantiate(imports: object): object;
+}
+
+const MODULES: Record<ModuleName, Record<"wasm" | "js", () => Promise<Built>>> = {
   core: {
     wasm: () => import("#built/core-wasm.js"),
     js: () => import("#built/core-js.js"),
@@ -23,7 +31,7 @@ const MODULES = {
 };
 
 /** Makes a new instance. After a call has thrown, the instance is in an unknown state. */
-export async function instantiate(name: keyof typeof MODULES, form: "wasm" | "js"): Promise<Call> {
+export async function instantiate(name: ModuleName, form: "wasm" | "js"): Promise<Call> {
   const [module, bytes] = await Promise.all([
     MODULES[name][form](),
     form === "wasm" ? readAsset(`${name}.wasm`) : undefined,
