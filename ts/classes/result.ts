@@ -50,6 +50,8 @@ export interface Profiles {
 
 export interface ClassFit extends Profiles, Record<Criterion, number> {
   k: number;
+  /** Set these to show your own names for the classes in a report. */
+  names?: string[];
   logLik: number;
   /** The number of free parameters. */
   parameters: number;
@@ -94,9 +96,18 @@ export interface LcaSettings {
   samplingWeights?: string;
 }
 
+export const CLASS_COMMANDS = ["lca", "lta", "jlca", "lcpa", "latentTree"] as const;
+export type ClassCommand = (typeof CLASS_COMMANDS)[number];
+
+export function isClassResult<R extends { command: string }>(
+  result: R,
+): result is Extract<R, { command: ClassCommand }> {
+  return CLASS_COMMANDS.some((command) => command === result.command);
+}
+
 /** What `--json` prints. */
 export interface LcaSummary extends Provenance {
-  command: "lca";
+  command: ClassCommand;
   version: string;
   file?: string;
   n: number;

@@ -4,6 +4,16 @@ import { type ClassFit, type LcaSummary, selectedFit } from "../classes/result.j
 import { counted, formatCount, listed, quoted } from "../io/wording.js";
 import { splittingSentence, vocabularySentence } from "./text.js";
 
+export function analysisName({ command }: LcaSummary): string {
+  return {
+    lca: "Latent classes",
+    lta: "Latent transitions",
+    jlca: "Joint latent classes",
+    lcpa: "Latent class profiles",
+    latentTree: "A latent tree",
+  }[command];
+}
+
 export function sampleSentence({ n, rows, settings }: LcaSummary): string {
   const leftOut = rows.read - rows.used;
   const reason =

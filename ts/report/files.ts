@@ -1,6 +1,6 @@
 // The files of a result folder.
 import { textBlocksOf } from "../classes/model.js";
-import type { LcaResult } from "../classes/result.js";
+import { isClassResult, type LcaResult } from "../classes/result.js";
 import type { Simulation } from "../classes/simulate.js";
 import type { ExpansionResult } from "../expansion/result.js";
 import type { Inspection } from "../inspect/inspect.js";
@@ -120,6 +120,12 @@ export function hasReport(
 }
 
 async function ownFiles(result: Result): Promise<ResultFiles> {
+  if (isClassResult(result)) {
+    return {
+      ...rowsFile(result),
+      ...(await tableFiles([...classTables(result), wordRateTable(result)])),
+    };
+  }
   switch (result.command) {
     case "inspect":
       return {};
@@ -129,11 +135,6 @@ async function ownFiles(result: Result): Promise<ResultFiles> {
     }
     case "predict":
       return rowsFile(result);
-    case "lca":
-      return {
-        ...rowsFile(result),
-        ...(await tableFiles([...classTables(result), wordRateTable(result)])),
-      };
     case "lda":
     case "expand":
       return {

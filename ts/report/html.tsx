@@ -1,11 +1,13 @@
 import type { JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
-import { type LcaSummary, selectedFit } from "../classes/result.js";
+import { isClassResult, type LcaSummary } from "../classes/result.js";
 import type { ExpansionSummary } from "../expansion/result.js";
 import type { LdaSummary, SampleSizeResult } from "../topics/result.js";
 import type { VectorSummary } from "../vectors/vectors.js";
 import type { DtmSummary } from "../words/dtm.js";
 import type { CollocationResult } from "../words/result.js";
+import { classFigureData } from "./class-figure-data.js";
+import { analysisName } from "./class-methods.js";
 import { ClassReport } from "./class-view.js";
 import { selectedExpansion } from "./expansion-tables.js";
 import { ExpansionReport } from "./expansion-view.js";
@@ -64,21 +66,14 @@ ${renderToString(view)}
 }
 
 function contentOf(summary: Summary): { name: string; view: JSX.Element; data?: FigureData } {
+  if (isClassResult(summary)) {
+    return {
+      name: analysisName(summary),
+      view: <ClassReport summary={summary} />,
+      data: { classes: classFigureData(summary) },
+    };
+  }
   switch (summary.command) {
-    case "lca": {
-      const criteria = summary.fits.map(({ k, aic, bic, caic, sabic }) => ({
-        k,
-        aic,
-        bic,
-        caic,
-        sabic,
-      }));
-      return {
-        name: "Latent classes",
-        view: <ClassReport summary={summary} />,
-        data: { classes: { fit: selectedFit(summary), criteria } },
-      };
-    }
     case "lda": {
       const { fits, selected, topics, trends, groups } = summary;
       return {

@@ -1,8 +1,9 @@
 // The script inside report.html. It draws the figures, lets them be downloaded, and sorts tables.
 import type { SampleSizeResult } from "../topics/result.js";
 import type { DtmSummary } from "../words/dtm.js";
+import type { ClassFigureData } from "./class-figure-data.js";
 import type { ClassFigureName, PairFigureName, TopicFigureName } from "./figure-names.js";
-import { CLASS_FIGURES, type ClassFigureData } from "./figures/classes.js";
+import { CLASS_FIGURES } from "./figures/classes.js";
 import { download } from "./figures/download.js";
 import { movementBars } from "./figures/movement.js";
 import { PAIR_FIGURES, topWords } from "./figures/pairs.js";

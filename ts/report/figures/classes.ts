@@ -1,17 +1,11 @@
 import * as Plot from "@observablehq/plot";
-import type { Criterion } from "../../classes/options.js";
 import type { ClassFit, RankedWord } from "../../classes/result.js";
+import type { ClassFigureData } from "../class-figure-data.js";
 import type { ClassFigureName } from "../figure-names.js";
 import { classColour } from "../palette.js";
 import { figure, grid, type Piece, plot, stack, title, WIDTH } from "./layout.js";
 import { classLabel, itemProfiles, meanProfiles } from "./profiles.js";
 import { wordBars, wordCloud } from "./words.js";
-
-/** All that the figures need. */
-export interface ClassFigureData {
-  fit: ClassFit;
-  criteria: Pick<ClassFit, "k" | Criterion>[];
-}
 
 const BAR_WORDS = 10;
 const NOT_DISTINCTIVE = "#8b949e";
