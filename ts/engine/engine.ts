@@ -1,8 +1,9 @@
-import { nextTurn, processors } from "#platform";
+import { MOST_HELPERS, nextTurn, processors } from "#platform";
 import { type Backend, type BackendName, loadBackend } from "./backends.js";
 import { FileError } from "./errors.js";
 import type { Failure, Operations } from "./generated/protocol.js";
 import { DEFAULT_SEED } from "./options.js";
+import { Pool } from "./pool.js";
 
 export interface Progress {
   /** What is under way, in words for a person. */
@@ -10,12 +11,14 @@ export interface Progress {
   done: number;
   /** Unknown while a file of unknown size is read. */
   total?: number;
+  /** In a scan of sizes, one that has just been fitted: an entry of the result's `fits`. */
+  fit?: { k: number };
 }
 
 export interface EngineOptions {
   /** Default `auto`: the fastest that loads. All three give the same digits. */
   backend?: BackendName | "auto";
-  /** Threads of the native back end. Default: all processors. It never changes a result. */
+  /** It never changes a result. Default: all processors on the native back end, and one on the others. */
   threads?: number;
   /** Stops the work, and rejects with the signal's reason. */
   signal?: AbortSignal;
@@ -51,29 +54,42 @@ export class Engine {
   readonly #call: Backend["call"];
   readonly #options: EngineOptions;
   readonly #handles = new Set<number>();
+  readonly #pool: Pool | undefined;
   #lastTurn = performance.now();
 
   private constructor({ name, call }: Backend, options: EngineOptions) {
     this.backend = name;
-    this.threads = name === "native" ? (options.threads ?? processors()) : 1;
+    this.threads =
+      name === "native"
+        ? (options.threads ?? processors())
+        : Math.min(options.threads ?? 1, MOST_HELPERS || 1);
+    if (name !== "native" && this.threads > 1) this.#pool = new Pool(name, this.threads);
     this.#call = call;
     this.#options = options;
   }
 
+  /** For a thread whose end frees everything. Others take `use`. */
+  static async start(options: EngineOptions): Promise<Engine> {
+    options.signal?.throwIfAborted();
+    return new Engine(await loadBackend(options.backend ?? "auto"), options);
+  }
+
   /** Runs `work`, and then frees whatever it left in the core. */
   static async use<T>(options: EngineOptions, work: (engine: Engine) => Promise<T>): Promise<T> {
-    options.signal?.throwIfAborted();
-    const engine = new Engine(await loadBackend(options.backend ?? "auto"), options);
+    const engine = await Engine.start(options);
     try {
       return await work(engine);
     } finally {
+      engine.#pool?.stop();
       for (const handle of engine.#handles) engine.dispose(handle);
     }
   }
 
   async call<Name extends keyof Operations>(name: Name, input: Input<Name>): Promise<Output<Name>> {
     await this.breathe();
-    return this.#callNow(name, input);
+    const output = this.#callNow(name, input);
+    this.#pool?.note(name, input, output);
+    return output;
   }
 
   /** Calls an operation that returns a handle. */
@@ -88,6 +104,7 @@ export class Engine {
 
   dispose(handle: number): void {
     this.#handles.delete(handle);
+    this.#pool?.forget(handle);
     this.#callNow("dispose", handle);
   }
 
@@ -131,13 +148,28 @@ export class Engine {
     firstSteps: number,
     onStep: (soFar: { finished: number; rounds: number }) => void,
   ): Promise<Outcomes<Name>> {
-    const outcomes = await this.inSlices(Math.max(firstSteps, this.threads), async (steps) => {
-      const soFar = await this.call<Stepper>(name, { jobs, steps, threads: this.threads });
-      onStep(soFar);
-      return soFar.outcomes ?? undefined;
-    });
+    const plan = this.#pool?.planOf(jobs);
+    const shared =
+      plan && this.#pool?.run(plan, firstSteps, (finished) => onStep({ finished, rounds: 0 }));
+    const outcomes = shared
+      ? await this.#unlessAborted(shared)
+      : await this.inSlices(Math.max(firstSteps, this.threads), async (steps) => {
+          const soFar = await this.call<Stepper>(name, { jobs, steps, threads: this.threads });
+          onStep(soFar);
+          return soFar.outcomes ?? undefined;
+        });
     this.dispose(jobs);
     return outcomes as Outcomes<Name>;
+  }
+
+  #unlessAborted<T>(work: Promise<T>): Promise<T> {
+    const { signal } = this.#options;
+    return new Promise((resolve, reject) => {
+      const abort = (): void => reject(signal?.reason);
+      work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+      signal?.addEventListener("abort", abort);
+      signal?.throwIfAborted();
+    });
   }
 
   #callNow<Name extends keyof Operations>(name: Name, input: Input<Name>): Output<Name> {

@@ -32,14 +32,16 @@ const MODULES: Record<ModuleName, Record<"wasm" | "js", () => Promise<Built>>> =
 
 /** Makes a new instance. After a call has thrown, the instance is in an unknown state. */
 export async function instantiate(name: ModuleName, form: "wasm" | "js"): Promise<Call> {
-  const [module, bytes] = await Promise.all([
+  // Where WebAssembly is turned off, this throws before anything is fetched.
+  const compile = form === "wasm" ? WebAssembly.compile : undefined;
+  const [module, compiled] = await Promise.all([
     MODULES[name][form](),
-    form === "wasm" ? readAsset(`${name}.wasm`) : undefined,
+    compile && readAsset(`${name}.wasm`).then(compile),
   ]);
   const glue = module.createGlue();
   const imports = { "./core_bg.js": glue } as object as WebAssembly.Imports;
-  const exports: { __wbindgen_start?: () => void } = bytes
-    ? (await WebAssembly.instantiate(bytes, imports)).instance.exports
+  const exports: { __wbindgen_start?: () => void } = compiled
+    ? (await WebAssembly.instantiate(compiled, imports)).exports
     : module.instantiate(imports);
   glue.__wbg_set_wasm(exports);
   exports.__wbindgen_start?.();

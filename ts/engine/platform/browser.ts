@@ -38,6 +38,8 @@ export async function* gunzip(chunks: AsyncIterable<Uint8Array>): AsyncGenerator
   for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
 }
 
+export const MOST_HELPERS: number = 0;
+
 export function startHelper(): never {
-  throw new Error("An analysis in the browser has one thread.");
+  throw new Error("The library has one thread in a browser.");
 }

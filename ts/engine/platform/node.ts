@@ -2,9 +2,10 @@ import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { pipeline } from "node:stream";
-import { Worker } from "node:worker_threads";
+import { parentPort, Worker, workerData } from "node:worker_threads";
 import { createGunzip } from "node:zlib";
 import type { Call } from "../modules.js";
+import type { Helper } from "../pool.js";
 
 export function loadAddon(): Call {
   const addon = `./latentkit.${process.platform}-${process.arch}.node`;
@@ -27,13 +28,15 @@ export function gunzip(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Ar
   return pipeline(chunks, createGunzip({ chunkSize: 1 << 19 }), () => {});
 }
 
-/** Runs a script beside the bundles on a thread of its own. It answers in the order it is asked. */
+export const MOST_HELPERS: number = 64;
+
+/** Runs a script beside the bundles on a thread of its own. */
 export function startHelper<Question, Answer>(
   script: string,
-  workerData: unknown,
-): { ask(question: Question): Promise<Answer>; stop(): void } {
+  data: unknown,
+): Helper<Question, Answer> {
   // The options that Node was started with, such as --input-type, may not suit a script.
-  const worker = new Worker(new URL(script, import.meta.url), { workerData, execArgv: [] });
+  const worker = new Worker(new URL(script, import.meta.url), { workerData: data, execArgv: [] });
   const waiting: ((answer: Answer) => void)[] = [];
   const failed = new Promise<never>((_, reject) => worker.on("error", reject));
   worker.on("message", (answer: Answer) => waiting.shift()?.(answer));
@@ -44,4 +47,14 @@ export function startHelper<Question, Answer>(
     },
     stop: () => void worker.terminate(),
   };
+}
+
+/** What a helper's script calls. `begin` gets the helper's data, and returns how it answers. */
+export function serveAsHelper<Data, Question, Answer>(
+  begin: (data: Data) => Promise<(question: Question) => Answer | Promise<Answer>>,
+): void {
+  const ready = begin(workerData);
+  parentPort?.on("message", async (question: Question) => {
+    parentPort?.postMessage(await (await ready)(question));
+  });
 }

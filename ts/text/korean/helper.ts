@@ -1,9 +1,9 @@
-// A thread that analyses Korean forms, in Node.
-import { parentPort, workerData } from "node:worker_threads";
+// A thread that analyses Korean forms.
+import { serveAsHelper } from "#platform";
 import { loadAnalyser } from "./morphemes.js";
-import { FormReader } from "./words.js";
+import { FormReader, type KoreanRules } from "./words.js";
 
-const reader = new FormReader(await loadAnalyser(), workerData);
-parentPort?.on("message", (forms: string[]) => {
-  parentPort?.postMessage(forms.map((form) => reader.read(form)));
+serveAsHelper(async (rules: KoreanRules) => {
+  const reader = new FormReader(await loadAnalyser(), rules);
+  return (forms: string[]): string[] => forms.map((form) => reader.read(form));
 });

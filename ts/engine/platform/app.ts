@@ -1,0 +1,49 @@
+// The browser, inside the app's workers, where the scripts of helpers have known addresses.
+import type { Helper } from "../pool.js";
+import { startWorker } from "./web-worker.js";
+
+export { gunzip, loadAddon, nextTurn, processors, readAsset } from "./browser.js";
+
+/** Each holds its own copy of the data. */
+export const MOST_HELPERS: number = 8;
+
+type Reply<Answer> = { answer: Answer } | { fault: Error };
+
+export function startHelper<Question, Answer>(
+  script: string,
+  data: unknown,
+): Helper<Question, Answer> {
+  const worker = startWorker(new URL(script, import.meta.url));
+  const waiting: ((answer: Answer) => void)[] = [];
+  const failed = new Promise<never>((_, reject) => {
+    worker.onerror = (event): void => {
+      event.preventDefault();
+      reject(new Error(`${script} could not be started.`));
+    };
+    worker.onmessage = ({ data: reply }: MessageEvent<Reply<Answer>>): void =>
+      "fault" in reply ? reject(reply.fault) : waiting.shift()?.(reply.answer);
+  });
+  worker.postMessage(data);
+  return {
+    ask(question) {
+      worker.postMessage(question);
+      return Promise.race([failed, new Promise<Answer>((resolve) => waiting.push(resolve))]);
+    },
+    stop: () => worker.terminate(),
+  };
+}
+
+export function serveAsHelper<Data, Question, Answer>(
+  begin: (data: Data) => Promise<(question: Question) => Answer | Promise<Answer>>,
+): void {
+  self.onmessage = (first: MessageEvent<Data>): void => {
+    const ready = begin(first.data);
+    self.onmessage = ({ data: question }: MessageEvent<Question>): void =>
+      void ready
+        .then((answer) => answer(question))
+        .then(
+          (answer) => self.postMessage({ answer } satisfies Reply<Answer>),
+          (fault: Error) => self.postMessage({ fault } satisfies Reply<Answer>),
+        );
+  };
+}
