@@ -6,6 +6,11 @@ import { ROOT, runBin } from "./shell.js";
 
 const KOREAN_FILES = { "korean.wasm": "pkg/garu_wasm_bg.wasm", "korean.gmdl": "models/base.gmdl" };
 
+const HELPERS = {
+  "korean-helper": "ts/text/korean/helper.ts",
+  "pool-helper": "ts/engine/pool-helper.ts",
+};
+
 /** `#built/name.js` is a file that the build puts beside the bundles. */
 const builtFiles: Plugin = {
   name: "built files",
@@ -39,6 +44,7 @@ export async function bundle(): Promise<string[]> {
     metafile: true,
     plugins: [builtFiles, withoutSnappyModule],
   } satisfies BuildOptions;
+  const app = { ...common, outdir: "dist/app", minify: true, splitting: true };
   const [page, ...others] = await Promise.all([
     build({
       ...common,
@@ -53,7 +59,7 @@ export async function bundle(): Promise<string[]> {
       entryPoints: {
         node: "ts/node.ts",
         cli: "ts/cli/main.ts",
-        "korean-helper": "ts/text/korean/helper.ts",
+        ...HELPERS,
       },
       platform: "node",
       splitting: true,
@@ -61,6 +67,12 @@ export async function bundle(): Promise<string[]> {
         // commander is CommonJS, and asks for Node's modules through `require`.
         js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
       },
+    }),
+    build({ ...app, entryPoints: { main: "ts/app/main.tsx", app: "ts/app/app.css" } }),
+    build({
+      ...app,
+      entryPoints: { worker: "ts/app/work/worker.ts", ...HELPERS },
+      conditions: ["latentkit-app", "module"],
     }),
   ]);
   const [script, style] = page.outputFiles.map((file) => JSON.stringify(file.text));

@@ -1,9 +1,8 @@
-import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { basename, delimiter, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { CHROMIUM, hostFolder } from "../bench/chromium.js";
 import {
   collocations,
   dtm,
@@ -19,16 +18,10 @@ import { ROOT } from "../scripts/shell.js";
 import { planted } from "./support/corpus.js";
 import { EXAMPLE, EXAMPLE_ROLES, FORMATS, range } from "./support/setup.js";
 
-const executablePath = process.env.PATH.split(delimiter)
-  .flatMap((folder) =>
-    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
-  )
-  .find(existsSync);
-
-describe.skipIf(!executablePath && !process.env.CI)("in a browser (needs Chromium)", () => {
+describe.skipIf(!CHROMIUM && !process.env.CI)("in a browser (needs Chromium)", () => {
   let browser;
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath });
+    browser = await chromium.launch({ executablePath: CHROMIUM });
   });
   afterAll(() => browser?.close());
 
@@ -153,21 +146,15 @@ describe.skipIf(!executablePath && !process.env.CI)("in a browser (needs Chromiu
 
   /** Evaluates an expression in a page that has the library as `kit`. */
   async function inPage(expression, prelude = "") {
-    const files = readdirSync(join(ROOT, "dist")).filter((name) => /\.(js|wasm|gmdl)$/.test(name));
-    const server = createServer(({ url }, response) => {
-      const name = files.find((file) => url === `/${file}`);
-      response.setHeader("content-type", name ? "text/javascript" : "text/html");
-      response.end(name && readFileSync(join(ROOT, "dist", name)));
-    });
-    await once(server.listen(0, "127.0.0.1"), "listening");
+    const host = await hostFolder(join(ROOT, "dist"));
     try {
       const page = await browser.newPage();
-      await page.goto(`http://127.0.0.1:${server.address().port}/`);
+      await page.goto(`${host.url}LICENSES-npm.txt`);
       return await page.evaluate(
-        `${prelude} import("/browser.js").then(async (kit) => ${expression})`,
+        `${prelude} import("${host.url}browser.js").then(async (kit) => ${expression})`,
       );
     } finally {
-      server.close();
+      host.close();
     }
   }
 

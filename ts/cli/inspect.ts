@@ -1,40 +1,16 @@
 import type { Command } from "commander";
-import { optionName } from "../engine/options.js";
 import type { ColumnSummary } from "../inspect/columns.js";
+import { commandFor } from "../inspect/command.js";
 import { type Inspection, inspect } from "../inspect/inspect.js";
-import { DELIMITER_NAMES } from "../io/formats/csv.js";
+import { sourceSentence } from "../inspect/source.js";
 import type { RowOptions } from "../io/row-options.js";
-import type { Source } from "../io/table.js";
-import { counted, formatCount, listed, quoted } from "../io/wording.js";
+import { counted, formatCount, listed } from "../io/wording.js";
 import { addFiles, addInputOptions } from "./options.js";
 import { analyseFiles } from "./run.js";
 import { paragraphs, printable, wrapped } from "./terminal.js";
 
 const MOST_SOURCES = 10;
 const MOST_LEVELS = 12;
-
-function sourceLine({
-  name,
-  format,
-  rows,
-  encoding,
-  delimiter,
-  headerLine,
-  sheet,
-}: Source): string {
-  const named = [...DELIMITER_NAMES].find(([, character]) => character === delimiter)?.[0];
-  const hasHeader = format === "CSV" || format === "workbook";
-  const facts = [
-    format,
-    sheet && `sheet ${quoted(sheet)}`,
-    // The standard's name for Windows' Korean encoding.
-    encoding?.replace("EUC-KR", "CP949"),
-    delimiter && `delimiter ${named ?? quoted(delimiter)}`,
-    hasHeader && (headerLine ? `header on ${sheet ? "row" : "line"} ${headerLine}` : "no header"),
-    counted(rows, "row"),
-  ];
-  return wrapped(`${name ?? "The data"}: ${facts.filter(Boolean).join(", ")}.`);
-}
 
 function columnLines(column: ColumnSummary): string[] {
   const { number, name, label, type, missing, levels, range, meanCharacters } = column;
@@ -63,17 +39,13 @@ function columnLines(column: ColumnSummary): string[] {
   ];
 }
 
-/** One word for a POSIX shell, whatever it holds. */
-function shellWord(text: string): string {
-  return /^[\p{L}\p{N}_.,:/=+-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 function commandLine({ suggestion }: Inspection, files: string[], given: RowOptions): string {
   if (!suggestion) return "";
   const { delimiter, encoding, sheet, header, names, decimal } = given;
   const missing =
     [given.missing ?? [], suggestion.options.missing ?? []].flat().join() || undefined;
-  const options = Object.entries({
+  const options = {
+    header,
     delimiter,
     encoding,
     sheet,
@@ -81,19 +53,10 @@ function commandLine({ suggestion }: Inspection, files: string[], given: RowOpti
     decimal,
     ...suggestion.options,
     missing,
-  });
-  const words = [
-    ...files.map((file) => shellWord(/^-./.test(file) ? `./${file}` : file)),
-    ...(header === undefined ? [] : [header ? "--header" : "--no-header"]),
-    ...options.flatMap(([key, value]) =>
-      value === undefined
-        ? []
-        : optionName(key) + (/^-/.test(`${value}`) ? "=" : " ") + shellWord(`${value}`),
-    ),
-  ];
+  };
   const advice =
     suggestion.command === "lca" ? ", with only the columns that the classes should be about" : "";
-  return `Try this${advice}:\n  ${printable(`latentkit ${suggestion.command} ${words.join(" ")} --out result`)}`;
+  return `Try this${advice}:\n  ${printable(commandFor(suggestion.command, files, options))}`;
 }
 
 function inspectionText(inspection: Inspection, files: string[], options: RowOptions): string {
@@ -103,7 +66,10 @@ function inspectionText(inspection: Inspection, files: string[], options: RowOpt
       ? [`In all: ${counted(sources.length, "file")}, ${counted(rows, "row")}.`]
       : [];
   return paragraphs([
-    [...sources.slice(0, MOST_SOURCES).map(sourceLine), ...more].join("\n"),
+    [
+      ...sources.slice(0, MOST_SOURCES).map((source) => wrapped(sourceSentence(source))),
+      ...more,
+    ].join("\n"),
     counts
       ? `Counts of ${counted(counts.words, "word")}, with ${counted(counts.tokens, "token")}.`
       : "",

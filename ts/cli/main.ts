@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { InputError } from "../engine/errors.js";
 import { VERSION } from "../engine/version.js";
+import { addApp } from "./app.js";
 import { addExpand, addVectors } from "./expand.js";
 import { addInspect } from "./inspect.js";
 import { addLca } from "./lca.js";
@@ -18,9 +19,10 @@ const program = new Command("latentkit")
   .exitOverride()
   .addHelpText(
     "after",
-    "\nExamples:\n  latentkit inspect survey.xlsx\n  latentkit lca survey.csv --items q1:q8 --text comment -k 1-6 --out classes\n  latentkit lda news.jsonl --text text -k 20 --out topics",
+    "\nExamples:\n  latentkit app\n  latentkit inspect survey.xlsx\n  latentkit lca survey.csv --items q1:q8 --text comment -k 1-6 --out classes\n  latentkit lda news.jsonl --text text -k 20 --out topics",
   );
 for (const add of [
+  addApp,
   addInspect,
   addLca,
   addLda,

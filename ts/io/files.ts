@@ -14,14 +14,11 @@ import { Engine } from "../engine/engine.js";
 import { InputError } from "../engine/errors.js";
 import { checkOptions } from "../engine/options.js";
 import type { Content } from "./chunks.js";
-import { MANIFEST } from "./folder.js";
 import { PREPARED_FILE } from "./formats/prepared.js";
 import type { NamedContent } from "./formats/texts.js";
-import { endingOf, named, READ_CHECKS, type ReadOptions, readFiles } from "./read.js";
+import { chooseFiles } from "./listing.js";
+import { named, READ_CHECKS, type ReadOptions, readFiles } from "./read.js";
 import type { Table } from "./table.js";
-import { listed } from "./wording.js";
-
-const DATA_ENDINGS = /^(csv|tsv|dat|xls[xmb]?|ods|z?sav|dta|parquet|json|jsonl|ndjson)$/;
 
 const REASONS: Record<string, string> = {
   ENOENT: "There is no such file. Check the path.",
@@ -61,32 +58,15 @@ export function fileAt(path: string, name = path): NamedContent {
   return { name: name.normalize(), content: fileChunks(path, size) };
 }
 
-/** A folder's text files, with those of its subfolders, or else its tables. Hidden files and results are left. */
 function filesIn(folder: string, warnings: string[]): NamedContent[] {
   if (existsSync(join(folder, PREPARED_FILE)))
     return [fileAt(join(folder, PREPARED_FILE), `${basename(folder)}/${PREPARED_FILE}`)];
-  const order = new Intl.Collator("en", { numeric: true });
   const listing = explainingFileErrors(folder, () =>
     readdirSync(folder, { recursive: true, encoding: "utf8" }),
-  ).map((name) => name.replaceAll("\\", "/"));
-  const results = listing
-    .filter((name) => basename(name) === MANIFEST)
-    .map((name) => name.slice(0, -MANIFEST.length));
-  const all = listing
-    .filter(
-      (name) =>
-        !/(^|\/)(\.|~\$|__MACOSX)/.test(name) && !results.some((result) => name.startsWith(result)),
-    )
-    .filter((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.isFile())
-    .sort((a, b) => order.compare(a.normalize(), b.normalize()));
-  const texts = all.filter((name) => endingOf(name) === "txt");
-  const tables = all.filter((name) => DATA_ENDINGS.test(endingOf(name) ?? ""));
-  const chosen = new Set(texts.length > tables.length ? texts : tables);
-  if (chosen.size === 0)
-    throw new InputError(`${folder}: The folder has no .txt files and no tables. Check the path.`);
-  const others = all.filter((name) => !chosen.has(name));
-  if (others.length > 0) warnings.push(`${folder}: Not read: ${listed(others, 4)}.`);
-  return [...chosen].map((name) => fileAt(join(folder, name), name));
+  )
+    .map((name) => name.replaceAll("\\", "/"))
+    .filter((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.isFile());
+  return chooseFiles(folder, listing, warnings).map((name) => fileAt(join(folder, name), name));
 }
 
 type Source = Content | URL;

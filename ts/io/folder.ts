@@ -4,9 +4,8 @@ import * as fs from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../engine/errors.js";
+import { MANIFEST } from "./listing.js";
 
-/** Lists the files of a result, so that replacing it removes those and no others. */
-export const MANIFEST = ".latentkit";
 const STAGING_PREFIX = ".latentkit-";
 
 export type FolderFiles = Record<string, string | Uint8Array | Iterable<string>>;

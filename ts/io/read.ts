@@ -11,6 +11,7 @@ import { readJson } from "./formats/json.js";
 import { readLdac } from "./formats/ldac.js";
 import { FILE_CHECKS, type FileOptions } from "./formats/options.js";
 import { areTables, type NamedContent, readTexts, tableOfTexts } from "./formats/texts.js";
+import { endingOf } from "./listing.js";
 import { mergeTables } from "./merge.js";
 import {
   type Columns,
@@ -68,10 +69,6 @@ export function named(content: Content): NamedContent {
   }
   const { name, webkitRelativePath }: Partial<File> = content instanceof Blob ? content : {};
   return { name: (webkitRelativePath || name)?.normalize(), content };
-}
-
-export function endingOf(name: string | undefined): string | undefined {
-  return /\.(\w+?)(\.gz)?$/.exec(name?.toLowerCase() ?? "")?.[1];
 }
 
 async function* reporting(engine: Engine, chunks: Chunks): AsyncGenerator<Uint8Array> {

@@ -1,74 +1,7 @@
-// The script inside report.html. It draws the figures, lets them be downloaded, and sorts tables.
-import type { SampleSizeResult } from "../topics/result.js";
-import type { DtmSummary } from "../words/dtm.js";
-import type { ClassFigureData } from "./class-figure-data.js";
-import type { ClassFigureName, PairFigureName, TopicFigureName } from "./figure-names.js";
-import { CLASS_FIGURES } from "./figures/classes.js";
-import { download } from "./figures/download.js";
-import { movementBars } from "./figures/movement.js";
-import { PAIR_FIGURES, topWords } from "./figures/pairs.js";
-import { sampleSizeCurves } from "./figures/sample-size.js";
-import { type Choice, TOPIC_FIGURES, type TopicFigureData } from "./figures/topics.js";
-import type { WeightedWord } from "./figures/words.js";
-import type { PairFigureData } from "./pair-figure-data.js";
-
-export type FigureData =
-  | { classes: ClassFigureData }
-  | { topics: TopicFigureData }
-  | { study: SampleSizeResult }
-  | { pairs: PairFigureData }
-  | { movement: WeightedWord[] }
-  | { vocabulary: DtmSummary["vocabulary"] };
+// The script inside report.html.
+import { type FigureData, figuresIn, makeTablesSortable, showFigure } from "./interaction.js";
 
 const data: FigureData = JSON.parse(document.getElementById("figure-data")?.textContent ?? "");
 
-function draw(name: string, text: number, choice: Choice): SVGSVGElement {
-  if ("classes" in data) return CLASS_FIGURES[name as ClassFigureName](data.classes, text);
-  if ("movement" in data) return movementBars(data.movement);
-  if ("pairs" in data) return PAIR_FIGURES[name as PairFigureName](data.pairs);
-  if ("vocabulary" in data) return topWords(data.vocabulary);
-  return "topics" in data
-    ? TOPIC_FIGURES[name as TopicFigureName](data.topics, choice)
-    : sampleSizeCurves(data.study);
-}
-
-for (const figure of document.querySelectorAll<HTMLElement>("[data-figure]")) {
-  const [name, text] = [figure.dataset.figure ?? "", Number(figure.dataset.text ?? 0)];
-  const [topic, slider] = [figure.querySelector("select"), figure.querySelector("input")];
-  const redraw = (): SVGSVGElement => {
-    const svg = draw(name, text, {
-      topic: topic?.selectedIndex ?? 0,
-      relevance: Number(slider?.value),
-      choose,
-    });
-    svg.setAttribute("role", "img");
-    svg.setAttribute("aria-label", figure.querySelector(".caption")?.textContent ?? name);
-    figure.querySelector(".drawing")?.replaceChildren(svg);
-    return svg;
-  };
-  const choose = (index: number): void => {
-    if (topic) topic.selectedIndex = index;
-    shown = redraw();
-  };
-  let shown = redraw();
-  figure.addEventListener("input", () => choose(topic?.selectedIndex ?? 0));
-  for (const button of figure.querySelectorAll("button")) {
-    const format = button.dataset.format === "png" ? "png" : "svg";
-    button.addEventListener("click", () =>
-      download(shown, text > 0 ? `${name}-${text + 1}` : name, format),
-    );
-  }
-}
-
-for (const table of document.querySelectorAll<HTMLTableElement>("table[data-shown]")) {
-  const [headings, body] = [[...table.querySelectorAll("th")], table.tBodies[0]];
-  headings.forEach((heading, column) => {
-    heading.querySelector("button")?.addEventListener("click", () => {
-      const key = (row: HTMLTableRowElement): number => Number(row.cells[column].dataset.key);
-      const rows = [...body.rows].sort((a, b) => key(b) - key(a));
-      for (const [rank, row] of rows.entries()) row.hidden = rank >= Number(table.dataset.shown);
-      body.append(...rows);
-      for (const other of headings) other.ariaSort = other === heading ? "descending" : null;
-    });
-  });
-}
+for (const figure of figuresIn(document)) showFigure(figure, data);
+makeTablesSortable(document);

@@ -14,7 +14,8 @@ const CLASS_COLOURS = [
 
 export const INK = "#1c2430";
 export const MUTED = "#5b6673";
-export const FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif";
+export const FONT =
+  "Helvetica, Arial, 'Liberation Sans', 'Apple SD Gothic Neo', 'Malgun Gothic', 'Noto Sans CJK KR', sans-serif";
 
 /** Classes count from 0 here. */
 export function classColour(index: number): string {

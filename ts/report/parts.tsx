@@ -10,6 +10,22 @@ const MOST_OPEN_ROWS = 24;
 /** A table that sorts shows this many of its rows. */
 export const SORTED_ROWS = 50;
 
+/** What may be wider than the screen. It takes the focus, so that the keyboard can scroll it. */
+export function Scroller({
+  label,
+  children,
+}: {
+  label: string;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    // biome-ignore lint/a11y: a region that scrolls must take the focus, and is no form
+    <div class="scroll" tabindex={0} role="group" aria-label={label}>
+      {children}
+    </div>
+  );
+}
+
 export function Table({ table }: { table: ReportTable }): JSX.Element | null {
   const { title, note, columns, rows, marked, name, sortKeys } = table;
   if (rows.length === 0) return null;
@@ -19,7 +35,7 @@ export function Table({ table }: { table: ReportTable }): JSX.Element | null {
   return (
     <details class="table" open={rows.length <= MOST_OPEN_ROWS || sortKeys !== undefined}>
       <summary>{title}</summary>
-      <div class="scroll">
+      <Scroller label={title}>
         <table data-shown={sortKeys && SORTED_ROWS}>
           <thead>
             <tr>
@@ -53,7 +69,7 @@ export function Table({ table }: { table: ReportTable }): JSX.Element | null {
             ))}
           </tbody>
         </table>
-      </div>
+      </Scroller>
       {rows.length > most && (
         <p class="note">{`${counted(rows.length - most, "more row")} are in ${name}.csv.`}</p>
       )}
@@ -76,9 +92,11 @@ export function Figure({
   return (
     <figure data-figure={name} data-text={text}>
       {controls && <div class="controls">{controls}</div>}
-      <div class="drawing scroll">
-        <noscript>Turn on JavaScript to see this figure.</noscript>
-      </div>
+      <Scroller label="Figure">
+        <div class="drawing">
+          <noscript>Turn on JavaScript to see this figure.</noscript>
+        </div>
+      </Scroller>
       <figcaption>
         <span class="caption">{children}</span>
         <span class="downloads">
@@ -104,7 +122,7 @@ interface PageProps {
 
 export function Page({ kicker, title, lead, warnings, children }: PageProps): JSX.Element {
   return (
-    <main>
+    <article class="report">
       <header>
         <p class="kicker">{kicker}</p>
         <h1>{title}</h1>
@@ -112,7 +130,7 @@ export function Page({ kicker, title, lead, warnings, children }: PageProps): JS
       </header>
       {warnings.length > 0 && (
         <aside>
-          <h3>Read before you report</h3>
+          <h2>Read before you report</h2>
           <ul>
             {warnings.map((warning) => (
               <li>{warning}</li>
@@ -121,7 +139,7 @@ export function Page({ kicker, title, lead, warnings, children }: PageProps): JS
         </aside>
       )}
       {children}
-    </main>
+    </article>
   );
 }
 

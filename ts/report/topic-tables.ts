@@ -6,7 +6,7 @@ import type {
   SampleSizeResult,
   Topic,
 } from "../topics/result.js";
-import { columns, numberedColumns, type ReportTable } from "./table.js";
+import { columns, type ReportTable } from "./table.js";
 import { droppedTable } from "./text.js";
 
 export function leadingWords(
@@ -19,6 +19,16 @@ export function leadingWords(
     .slice(0, count)
     .map(({ word }) => word)
     .join(", ");
+}
+
+/** "Topic 3", or with a name "3. Trade". Topics count from 0 here. */
+export function topicLabel(index: number, name?: string): string {
+  return name ? `${index + 1}. ${name}` : `Topic ${index + 1}`;
+}
+
+/** Its name, or else its leading words. */
+export function topicTag(topic: Topic): string {
+  return topic.name || leadingWords(topic, 3);
 }
 
 export function corpusTable({
@@ -74,12 +84,14 @@ export function topicFitTable({ fits, selected }: LdaSummary): ReportTable {
 }
 
 export function topicTable({ topics, stability }: LdaSummary): ReportTable {
+  const hasNames = topics.some(({ name }) => name);
   return {
     name: "topics",
     title: "Topics",
     note: `FREX words are both frequent in the topic and rare in the others.${stability ? ' "Stable" is the share of refits in which the topic came back.' : ""}`,
     columns: columns({
       Topic: "count",
+      ...(hasNames && { Name: "text" }),
       Share: "percent",
       NPMI: 2,
       ...(stability && { Stable: "percent" }),
@@ -88,6 +100,7 @@ export function topicTable({ topics, stability }: LdaSummary): ReportTable {
     }),
     rows: topics.map((topic, t) => [
       t + 1,
+      ...(hasNames ? [topic.name ?? ""] : []),
       topic.share,
       topic.npmi,
       ...(stability ? [stability.topics[t]] : []),
@@ -108,31 +121,34 @@ export function slopeTable({ topics, trends }: LdaSummary): ReportTable {
       .sort((a, b) => b.slope - a.slope)
       .map(({ t, slope, interval, direction }) => [
         t + 1,
-        leadingWords(topics[t], 3),
+        topicTag(topics[t]),
         ...[slope, ...interval].map((value) => 100 * value),
         direction,
       ]),
   };
 }
 
-function sharesTable(unit: string, k: number, breakdowns: Breakdown[] = []): ReportTable {
+function sharesTable(unit: string, topics: Topic[], breakdowns: Breakdown[] = []): ReportTable {
   return {
     name: `shares-by-${unit.toLowerCase()}`,
     title: `Mean topic shares by ${unit.toLowerCase()}`,
     columns: [
       ...columns({ [unit]: "text", Documents: "count" }),
-      ...numberedColumns("Topic", k, "percent"),
+      ...topics.map(({ name }, t) => ({
+        heading: topicLabel(t, name),
+        format: "percent" as const,
+      })),
     ],
     rows: breakdowns.map(({ label, documents, shares }) => [label, documents, ...shares]),
   };
 }
 
-export function periodTable({ selected, trends }: LdaSummary): ReportTable {
-  return sharesTable("Period", selected, trends?.periods);
+export function periodTable({ topics, trends }: LdaSummary): ReportTable {
+  return sharesTable("Period", topics, trends?.periods);
 }
 
-export function groupTable({ selected, groups }: LdaSummary): ReportTable {
-  return sharesTable("Group", selected, groups?.groups);
+export function groupTable({ topics, groups }: LdaSummary): ReportTable {
+  return sharesTable("Group", topics, groups?.groups);
 }
 
 function wordTable({ topics }: LdaSummary): ReportTable {

@@ -20,7 +20,9 @@ import {
   sizeTable,
   slopeTable,
   topicFitTable,
+  topicLabel,
   topicTable,
+  topicTag,
 } from "./topic-tables.js";
 
 function Methods({
@@ -53,7 +55,7 @@ function MapControls({ topics }: { topics: Topic[] }): JSX.Element {
         Topic
         <select>
           {topics.map((topic, t) => (
-            <option>{`${t + 1}: ${leadingWords(topic, 3)}`}</option>
+            <option>{`${t + 1}: ${topicTag(topic)}`}</option>
           ))}
         </select>
       </label>
@@ -96,7 +98,7 @@ export function TopicReport({ summary }: { summary: LdaSummary }): JSX.Element {
             <div class="cards">
               {topics.map((topic, t) => (
                 <Quotes
-                  name={`Topic ${t + 1}`}
+                  name={topicLabel(t, topic.name)}
                   share={topic.share}
                   colour={classColour(0)}
                   note={leadingWords(topic, 5)}

@@ -36,6 +36,8 @@ export interface TopicWord {
 }
 
 export interface Topic {
+  /** Set this to show your own name for the topic in a report. */
+  name?: string;
   share: number;
   npmi: number | null;
   exclusivity: number;

@@ -17,18 +17,25 @@ async function toPng(svg: SVGSVGElement, source: string): Promise<Blob | null> {
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
+export function svgSource(svg: SVGSVGElement): string {
+  // XML has no way to write control characters, and users' text may hold some.
+  return new XMLSerializer().serializeToString(svg).replace(/\p{Cc}/gu, " ");
+}
+
+export function saveBlob(blob: Blob, name: string): void {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  // The browser may ask where to save before it reads the blob.
+  setTimeout(() => URL.revokeObjectURL(href), 600_000);
+}
+
 export async function download(
   svg: SVGSVGElement,
   name: string,
   format: "svg" | "png",
 ): Promise<void> {
-  // XML has no way to write control characters, and users' text may hold some.
-  const source = new XMLSerializer().serializeToString(svg).replace(/\p{Cc}/gu, " ");
+  const source = svgSource(svg);
   const blob =
     format === "png" ? await toPng(svg, source) : new Blob([source], { type: "image/svg+xml" });
-  if (!blob) return;
-  Object.assign(document.createElement("a"), {
-    href: URL.createObjectURL(blob),
-    download: `${name}.${format}`,
-  }).click();
+  if (blob) saveBlob(blob, `${name}.${format}`);
 }

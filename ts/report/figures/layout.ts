@@ -43,6 +43,8 @@ export function shortened(text: string, width: number, weight?: string): string 
 export function plot(options: Plot.PlotOptions & { height: number }): Piece {
   const svg = Plot.plot({ document, ...options });
   svg.querySelector("style")?.remove();
+  // Plot names its marks in a way that screen readers take for a fault. The caption describes them.
+  for (const mark of svg.querySelectorAll("[aria-label]")) mark.removeAttribute("aria-label");
   return {
     node: element("g", { "text-anchor": "middle" }, ...svg.children),
     height: options.height,

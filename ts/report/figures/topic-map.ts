@@ -3,7 +3,9 @@ import * as Plot from "@observablehq/plot";
 import type { Topic, TopicWord } from "../../topics/result.js";
 import { classColour, INK } from "../palette.js";
 import { percent } from "../table.js";
+import { topicLabel } from "../topic-tables.js";
 import { element, grid, legend, type Piece, plot, shortened, stack, title } from "./layout.js";
+import { notingWords } from "./words.js";
 
 /** What the reader has picked. */
 export interface Choice {
@@ -67,7 +69,7 @@ function circles(topics: Topic[], { topic: chosen, choose }: Choice, width: numb
 }
 
 function relevantWords(
-  { words, share }: Topic,
+  { words, share, name }: Topic,
   { topic, relevance }: Choice,
   width: number,
 ): Piece {
@@ -93,6 +95,7 @@ function relevantWords(
         text: ({ word }: TopicWord) => shortened(word, 104),
         textAnchor: "end",
         dx: -5,
+        render: notingWords(top),
       }),
     ],
   });
@@ -104,7 +107,7 @@ function relevantWords(
     width,
   );
   return stack(
-    title(`Topic ${topic + 1} (${percent(share)} of tokens), λ = ${relevance}`, width),
+    title(`${topicLabel(topic, name)} (${percent(share)} of tokens), λ = ${relevance}`, width),
     bars,
     key,
   );

@@ -3,6 +3,7 @@ import type { LdaSummary, Topic, TopicFit, Trends } from "../../topics/result.js
 import { MOST_IN_FIGURE, MOST_TOPIC_PANELS, type TopicFigureName } from "../figure-names.js";
 import { classColour, INK, MUTED } from "../palette.js";
 import { percent } from "../table.js";
+import { topicLabel, topicTag } from "../topic-tables.js";
 import {
   figure,
   grid,
@@ -82,15 +83,15 @@ function leading(words: Topic["words"], count: number): Topic["words"] {
 
 function perTopic(topics: Topic[], draw: (topic: Topic, width: number) => Piece): Piece {
   return grid(topics.slice(0, MOST_TOPIC_PANELS), 4, (topic, width, index) =>
-    stack(title(`Topic ${index + 1} (${percent(topic.share)})`, width), draw(topic, width)),
+    stack(
+      title(`${topicLabel(index, topic.name)} (${percent(topic.share)})`, width),
+      draw(topic, width),
+    ),
   );
 }
 
-function name({ words }: Topic, index: number): string {
-  return `${index + 1} ${words
-    .slice(0, 3)
-    .map(({ word }) => word)
-    .join(", ")}`;
+function name(topic: Topic, index: number): string {
+  return `${index + 1} ${topicTag(topic)}`;
 }
 
 function trendLines(topics: Topic[], { periods, slopes }: Trends): Piece {

@@ -10,6 +10,16 @@ export interface WeightedWord {
 
 const BAR_HEIGHT = 18;
 
+/** Notes the whole word on each label of a text mark, for the app to act on a click. */
+export function notingWords(words: { word: string }[]): Plot.RenderFunction {
+  return (index, scales, values, dimensions, context, next) => {
+    const labels = next?.(index, scales, values, dimensions, context) ?? null;
+    for (const [i, label] of [...(labels?.children ?? [])].entries())
+      label.setAttribute("data-word", words[index[i]].word);
+    return labels;
+  };
+}
+
 /** Words come highest first, and the first fills the width. */
 export function wordBars(words: WeightedWord[], width: number, colour: string): Piece {
   const marginLeft = Math.min(
@@ -41,6 +51,7 @@ export function wordBars(words: WeightedWord[], width: number, colour: string): 
         text: ({ word }: WeightedWord) => shortened(word, marginLeft - 6),
         textAnchor: "end",
         dx: -5,
+        render: notingWords(words),
       }),
       Plot.text(words, {
         x: "value",
@@ -69,7 +80,11 @@ export function wordCloud(words: (WeightedWord & { colour: string })[], width: n
     });
     const placed = sprite && layout.place(sprite, { x: 0, y: 0 });
     return placed
-      ? element("text", { x: placed.x, y: placed.y, "font-size": size, fill: colour }, placed.text)
+      ? element(
+          "text",
+          { x: placed.x, y: placed.y, "font-size": size, fill: colour, "data-word": word },
+          placed.text,
+        )
       : [];
   });
   const [low, high] = layout.bounds() ?? [

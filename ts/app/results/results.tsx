@@ -1,0 +1,164 @@
+import type { JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { counted, listed } from "../../io/wording.js";
+import { Busy, Problem } from "../parts.js";
+import { STOP_WORDS } from "../setup/common-fields.js";
+import { shownFields } from "../setup/fields.js";
+import { commandOf, type Request, wordsIn } from "../setup/request.js";
+import { CommandBox } from "./command.js";
+import { Downloads } from "./downloads.js";
+import { groupsOf, sizeOf, withName } from "./groups.js";
+import { Naming } from "./naming.js";
+import { Report } from "./report.js";
+import type { Run, Runs } from "./use-runs.js";
+
+interface Props {
+  runs: Runs;
+  run: Run;
+  onEdit(request: Request): void;
+  onRefit(request: Request): void;
+}
+
+const BACKEND_NAMES = {
+  native: "natively",
+  wasm: "in WebAssembly",
+  js: "in pure JavaScript, because WebAssembly could not be loaded",
+};
+
+function History({ runs, run, onEdit }: Omit<Props, "onRefit">): JSX.Element {
+  const label = ({ id, versions: [{ request }] }: Run): string =>
+    `${id}. ${request.analysis.name}, ${request.dataset.inspection.file}`;
+  const [{ request }] = run.versions;
+  return (
+    <section>
+      {runs.all.length > 1 ? (
+        <label class="field">
+          Result
+          <select
+            value={runs.all.indexOf(run)}
+            onChange={(event) => runs.show(runs.all[event.currentTarget.selectedIndex])}
+          >
+            {runs.all.map((other, index) => (
+              <option value={index}>{label(other)}</option>
+            ))}
+          </select>
+        </label>
+      ) : (
+        <h2>{request.analysis.name}</h2>
+      )}
+      <div class="actions">
+        <button type="button" class="button" onClick={() => onEdit(request)}>
+          Change settings
+        </button>
+        <button type="button" class="link" onClick={() => runs.discard(run)}>
+          Discard
+        </button>
+      </div>
+    </section>
+  );
+}
+
+function Sizes({ runs, run }: Pick<Props, "runs" | "run">): JSX.Element | null {
+  const [scan, shown] = [run.versions[0].result, sizeOf(run.versions[run.shown].result)];
+  const { sizes = [], plural } = groupsOf(scan) ?? {};
+  if (sizes.length < 2) return null;
+  return (
+    <section>
+      <h2>Number of {plural}</h2>
+      <div class="sizes">
+        {sizes.map((k) => (
+          <button
+            type="button"
+            aria-label={`Show ${k} ${plural}`}
+            aria-pressed={k === shown}
+            onClick={() => runs.showSize(run, k)}
+          >
+            {k}
+          </button>
+        ))}
+      </div>
+      <p class="hint">
+        The comparison selected {sizeOf(scan)}.
+        {run.shown > 0 && " Go back to it for the table of all sizes."}
+      </p>
+      <Busy activity={runs.resizing} otherwise="Fitting that size" />
+      <Problem title="That size could not be fitted" error={runs.resizing.error} />
+    </section>
+  );
+}
+
+export function Results(props: Props): JSX.Element {
+  const { runs, run, onRefit } = props;
+  const fitted = run.versions[run.shown];
+  const { request, result } = fitted;
+  const [picked, setPicked] = useState<string[]>([]);
+  const drawn = useRef<Promise<() => Record<string, string>> | undefined>(undefined);
+  const groups = groupsOf(result);
+  const fields = shownFields(request.analysis.fields, request.values, request.dataset);
+  // The bars of an expansion are topics, and its words come from the base.
+  const canDropWords =
+    result.command !== "expand" && fields.some(({ key }) => key === STOP_WORDS.key);
+  const toggle = (word: string): void =>
+    setPicked(picked.includes(word) ? picked.filter((other) => other !== word) : [...picked, word]);
+  const pickInFigure = ({ target }: MouseEvent): void => {
+    const word = (target as Element).closest("[data-word]")?.getAttribute("data-word");
+    if (word && canDropWords) toggle(word);
+  };
+  const refit = (): void => {
+    const stopWords = [...wordsIn(request.values.stopWords), ...picked].join(", ");
+    onRefit({ ...request, values: { ...request.values, stopWords } });
+  };
+  return (
+    <div class="results">
+      <div class="tools">
+        <History {...props} />
+        <Sizes runs={runs} run={run} />
+        <Downloads
+          fitted={fitted}
+          figures={async () => (await drawn.current)?.() ?? {}}
+          onSaved={() => runs.change(run, (now) => ({ isSaved: now.result === result }))}
+        />
+        <CommandBox key={`command ${run.shown}`} command={commandOf(request)} />
+        {groups && (
+          <Naming
+            key={run.shown}
+            groups={groups}
+            stopWords={canDropWords ? { picked, toggle } : undefined}
+            onName={(index, name) =>
+              runs.change(run, (old) => ({
+                result: withName(old.result, index, name),
+                isSaved: false,
+                isNamed: true,
+              }))
+            }
+          />
+        )}
+        <p class="hint">
+          Computed in {result.timing.fitSeconds.toFixed(1)} s, {BACKEND_NAMES[result.backend]}.
+        </p>
+      </div>
+      {/* biome-ignore lint/a11y: the words are also buttons beside each name, and a field of the form */}
+      <div class={canDropWords ? "sheet with-words" : "sheet"} onClick={pickInFigure}>
+        <Report
+          key={run.shown}
+          request={request}
+          result={result}
+          onDraw={(figures) => {
+            drawn.current = figures;
+          }}
+        />
+      </div>
+      {picked.length > 0 && (
+        <div class="bottom-bar" role="status">
+          <button type="button" class="button primary" onClick={refit}>
+            Refit without {counted(picked.length, "word")}
+          </button>
+          <span class="picked">{listed(picked)}</span>
+          <button type="button" class="link" onClick={() => setPicked([])}>
+            Keep them
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}
