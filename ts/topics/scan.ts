@@ -78,6 +78,7 @@ export async function scanSizes(
         "The held-out documents are too short to compare numbers of topics. Give one -k.",
       );
     fits.push(fit);
+    engine.report({ stage: "Sizes fitted", done: fits.length, total: sizes.length, fit });
   }
   const lowest = Math.min(...fits.map(({ perplexity }) => Number(perplexity)));
   const { k: selected } =
