@@ -1,4 +1,4 @@
-import { disk, MOST_HELPERS, nextTurn, processors } from "#platform";
+import { disk, MOST_HELPERS, nextTurn, processors, promptCollection } from "#platform";
 import { type Backend, type BackendName, loadBackend } from "./backends.js";
 import { CacheFault } from "./disk.js";
 import { FileError } from "./errors.js";
@@ -157,6 +157,16 @@ export class Engine {
     this.#options.signal?.throwIfAborted();
     // When one of several fits side by side fails, the others must stop too.
     if (this.#hasEnded) throw new Error("The analysis has ended.");
+  }
+
+  /**
+   * Returns what one stage has left to the system, so that it does not add to the next one's peak.
+   * While the core works, nothing else prompts JavaScript to collect it.
+   */
+  async releaseMemory(): Promise<void> {
+    promptCollection();
+    await nextTurn();
+    await this.call("trim", null);
   }
 
   /** `began` is when reading ended. */

@@ -1,4 +1,3 @@
-import { nextTurn } from "#platform";
 import type { Engine, Provenance } from "../engine/engine.js";
 import { InputError } from "../engine/errors.js";
 import { labelled } from "./labels.js";
@@ -64,14 +63,9 @@ export function exclude(reading: Reading, rows: Map<number, string>, why: string
   reading.warnings.push(`Left out: ${counted(rows.size, "row")} ${why}.`);
 }
 
-/** Between the stages of an analysis that is to use little memory. */
-export async function releaseMemory({ engine, streams, table }: Reading): Promise<void> {
-  if (!streams || table.rows < ROWS_WORTH_A_COLLECTION) return;
-  // While the core works, nothing prompts JavaScript to collect what the last stage left. A large
-  // buffer does, and takes no memory as long as it is not written to.
-  new ArrayBuffer(1 << 28);
-  await nextTurn();
-  await engine.call("trim", null);
+/** For an analysis that is to use little memory. */
+export async function betweenStages({ engine, streams, table }: Reading): Promise<void> {
+  if (streams && table.rows >= ROWS_WORTH_A_COLLECTION) await engine.releaseMemory();
 }
 
 /** For the end of an analysis. */

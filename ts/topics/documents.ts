@@ -1,6 +1,6 @@
 // Each document's topics.
 import { eachRowPart, resultInParts } from "../io/by-row.js";
-import { releaseMemory } from "../io/cells.js";
+import { betweenStages } from "../io/cells.js";
 import { joinArrays } from "../io/chunks.js";
 import { type LabelColumns, readRowLabels } from "../io/row-labels.js";
 import { Shelf, type Stored } from "../io/shelf.js";
@@ -76,14 +76,14 @@ export async function findDocumentTopics(
       leftOut,
     };
   }
-  await releaseMemory(reading);
+  await betweenStages(reading);
   const [shelf, size] = [new Shelf(), Math.ceil(SHARES_PER_PART / k)];
   const parts: { topics: Uint32Array; stored: Stored<Float32Array> }[] = [];
   for (let start = 0; start < topics.length; start += size) {
     const own = topics.subarray(start, start + size);
     parts.push({ topics: own, stored: shelf.put(await infer(start, own)) });
   }
-  await releaseMemory(reading);
+  await betweenStages(reading);
   const pieces = parts.map(({ topics, stored }) => ({
     rows: topics.length,
     fields: { topics },

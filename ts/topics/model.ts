@@ -14,6 +14,8 @@ import { sum } from "../io/sums.js";
 import { TOKENISER, type Tokeniser } from "../text/tokeniser.js";
 import { MOST_TOPICS } from "./options.js";
 
+const CELLS_WORTH_A_COLLECTION = 500_000;
+
 /** The words of a model, with all that is needed to find them in new documents. */
 export interface Lexicon {
   /** What the tokeniser makes of each word. */
@@ -46,14 +48,15 @@ const DESCRIPTION = z.object({
 
 export async function writeTopicModel(engine: Engine, model: TopicModel): Promise<Uint8Array> {
   // For a moment this holds several copies of the counts, which should add to no other peak.
-  await engine.call("trim", null);
+  const isLarge = model.counts.length >= CELLS_WORTH_A_COLLECTION;
+  if (isLarge) await engine.releaseMemory();
   const counts = {
     name: "counts",
     shape: [model.keys.length, model.alpha.length],
     values: new Float64Array(model.counts),
   };
   const bytes = await writeModelFile(engine, DESCRIPTION.parse(model), [counts]);
-  await engine.call("trim", null);
+  if (isLarge) await engine.releaseMemory();
   return bytes;
 }
 

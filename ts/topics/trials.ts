@@ -3,7 +3,7 @@ import { InputError } from "../engine/errors.js";
 import type { EStep } from "../engine/finish.js";
 import type { FittedTopics, Trial, TrialOutcome, Trials } from "../engine/generated/protocol.js";
 import { DEFAULT_SEED, optionName } from "../engine/options.js";
-import { releaseMemory } from "../io/cells.js";
+import { betweenStages } from "../io/cells.js";
 import { counted } from "../io/wording.js";
 import type { Corpus } from "./corpus.js";
 import { DEFAULT_ETA, type TopicFitOptions } from "./options.js";
@@ -136,7 +136,7 @@ export class Fitter {
   ): Promise<TrialOutcome[]> {
     const { engine } = this.corpus.reading;
     const { alpha, eta, passes, online } = this.settings;
-    await releaseMemory(this.corpus.reading);
+    await betweenStages(this.corpus.reading);
     const jobs = await engine.open("topics.start", {
       ...request,
       corpus: this.corpus.handle,

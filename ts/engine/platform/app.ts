@@ -3,7 +3,15 @@ import type { Helper } from "../helper.js";
 import { asHelper } from "./asking.js";
 import { startWorker } from "./web-worker.js";
 
-export { disk, gunzip, loadAddon, nextTurn, processors, readAsset } from "./browser.js";
+export {
+  disk,
+  gunzip,
+  loadAddon,
+  nextTurn,
+  processors,
+  promptCollection,
+  readAsset,
+} from "./browser.js";
 
 /** Each holds its own copy of the data. */
 export const MOST_HELPERS: number = 8;

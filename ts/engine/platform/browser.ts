@@ -34,6 +34,9 @@ export function nextTurn(): Promise<void> {
   });
 }
 
+/** Left to the browser: what prompts one in Node could exhaust a phone. */
+export function promptCollection(): void {}
+
 export async function* gunzip(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   const parts: BlobPart[] = [];
   for await (const chunk of chunks) parts.push(chunk.slice());

@@ -26,6 +26,11 @@ export function nextTurn(): Promise<void> {
   return new Promise((resolve) => setImmediate(resolve));
 }
 
+/** A large buffer prompts a collection, and takes no memory as long as it is not written to. */
+export function promptCollection(): void {
+  new ArrayBuffer(1 << 28);
+}
+
 export function gunzip(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
   // A fault destroys the stream, and so reaches whoever reads it.
   return pipeline(chunks, createGunzip({ chunkSize: 1 << 19 }), () => {});
