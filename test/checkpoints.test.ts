@@ -103,6 +103,16 @@ test("WebAssembly's threads do only the starts that are left", async () => {
   expect(done).toBeGreaterThan(0);
 });
 
+test("a resumed run may stream", async () => {
+  const [checkpoint, counts] = [newFolder(), []];
+  const done = await leaveCheckpoint(checkpoint);
+  const onProgress = ({ stage, done }) => stage.endsWith("starts") && counts.push(done);
+  const resumed = { checkpoint, resume: true, stream: true, threads: 1, onProgress };
+  const { fits } = await lca(await readTable(EXAMPLE, { stream: true }), { ...STARTS, ...resumed });
+  expect(fits).toEqual((await lca(table, STARTS)).fits);
+  expect(counts[0]).toBeGreaterThanOrEqual(done);
+});
+
 test("a checkpoint of other data, options or versions, or a damaged one, is refused and kept", async () => {
   const sound = newFolder();
   await leaveCheckpoint(sound);

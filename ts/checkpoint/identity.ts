@@ -12,11 +12,15 @@ function isPlain(value: unknown): boolean {
   return ["string", "number", "boolean"].includes(typeof value);
 }
 
-/** Those that can change a result. */
+/** Whether it says what to find, and not just where the work is done or the rows are kept. */
+function isOfAnalysis(key: string): boolean {
+  return !Object.hasOwn(ENGINE_CHECKS, key) && key !== "stream";
+}
+
 export function describeOptions(options: object): Index["options"] {
   return Object.fromEntries(
     Object.entries(options)
-      .filter(([key, value]) => !Object.hasOwn(ENGINE_CHECKS, key) && isPlain(value))
+      .filter(([key, value]) => isOfAnalysis(key) && isPlain(value))
       .map(([key, value]) => [key, JSON.stringify(value)]),
   );
 }

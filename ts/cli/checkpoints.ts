@@ -5,7 +5,7 @@ import { CheckpointFiles } from "../checkpoint/files.js";
 import type { EngineOptions } from "../engine/engine.js";
 import { InputError } from "../engine/errors.js";
 import { number } from "./options.js";
-import { printable } from "./terminal.js";
+import { say } from "./progress.js";
 
 export type CheckpointOptions = Pick<EngineOptions, "checkpoint" | "resume" | "checkpointEvery">;
 
@@ -25,10 +25,6 @@ export function addCheckpointOptions(command: Command): Command {
         throw new InputError("--resume needs the --out or --checkpoint of the run. Add it.");
       self.setOptionValue("checkpoint", checkpoint);
     });
-}
-
-function say(line: string): void {
-  console.error(`${process.stderr.isTTY ? "\r\x1b[K" : ""}${printable(line)}`);
 }
 
 /** Does nothing for a command without a place for checkpoints. */

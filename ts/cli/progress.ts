@@ -5,6 +5,11 @@ import { printable } from "./terminal.js";
 const BAR_WIDTH = 20;
 const ERASE_LINE = "\r\x1b[K";
 
+/** A line that stays, written over any progress. */
+export function say(line: string): void {
+  console.error((process.stderr.isTTY ? ERASE_LINE : "") + printable(line));
+}
+
 /** One line that rewrites itself on a terminal, and a new line now and then in a log. */
 export class ProgressLine {
   readonly #isLive = process.stderr.isTTY === true;

@@ -4,8 +4,8 @@ import { worker } from "../cluster/load.js";
 import { DEFAULT_WAIT_SECONDS, PASSWORD_VARIABLE, type WorkerOptions } from "../cluster/options.js";
 import { addCheckpointOptions } from "./checkpoints.js";
 import { addEngineOptions, number } from "./options.js";
+import { say } from "./progress.js";
 import { clearingUpOnSignal } from "./run.js";
-import { printable } from "./terminal.js";
 
 const FITTING = ["lca", "lta", "jlca", "lcpa", "lda", "expand", "sample-size", "vectors"];
 const ADDRESS = `redis://host:6379, or rediss:// for TLS; a password can be in ${PASSWORD_VARIABLE}`;
@@ -22,9 +22,7 @@ export function addWorker(program: Command): void {
       number,
     );
   addEngineOptions(command).action((options: WorkerOptions) =>
-    clearingUpOnSignal((signal) =>
-      worker({ ...options, signal, onLog: (line) => console.error(printable(line)) }),
-    ),
+    clearingUpOnSignal((signal) => worker({ ...options, signal, onLog: say })),
   );
 }
 
