@@ -292,6 +292,7 @@ describe("word vectors", async () => {
     for (const file of [
       text,
       text.replaceAll("\n", "\r\n"),
+      text.replaceAll("\n", "\r"),
       lines.join("").toUpperCase(),
       binary,
       gzipSync(binary),

@@ -6,6 +6,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import {
+  dtm,
   InputError,
   inspect,
   lca,
@@ -207,6 +208,22 @@ describe("several files", () => {
     );
   });
 
+  test.each([false, true])(
+    "of lists merge although one has a comma in a word (streamed: %s)",
+    async (stream) => {
+      const files = [
+        saved("plain.jsonl", '{"text": ["oil", "price"]}\n'),
+        saved("comma.jsonl", '{"text": ["1,000", "oil"]}\n'),
+      ];
+      const { vocabulary } = await dtm(await readTable(files, { stream }), { minCount: 1 });
+      expect(Object.fromEntries(vocabulary.map(({ word, count }) => [word, count]))).toEqual({
+        oil: 2,
+        price: 1,
+        "1,000": 1,
+      });
+    },
+  );
+
   test("of different formats merge", async () => {
     const { fits } = await lca(await readTable(["survey.sav", "survey.parquet"].map(at)), {
       ...ROLES,
@@ -292,6 +309,19 @@ test("Matrix Market, either way round, equals LDA-C", async () => {
   await expect(readTable(`${banner}% nothing more\n`)).rejects.toThrow("cut off");
 });
 
+describe("carriage returns alone end the lines", () => {
+  test.each(["counts.ldac", "documents-by-words.mtx"])("of %s", async (name) => {
+    const text = readFileSync(at(name), "utf8");
+    const { counts } = await readTable(text);
+    expect(counts.ends.length).toBeGreaterThan(1);
+    expect((await readTable(text.replaceAll("\n", "\r"))).counts).toEqual(counts);
+  });
+
+  test.each(["1 0:1", '{"a": 1}'])("and are counted, far into a file of %s", async (line) => {
+    await expect(readTable(`${`${line}\r`.repeat(100_000)}?\r`)).rejects.toThrow("line 100001:");
+  });
+});
+
 test("JSON may be nested, wrapped, or have long ids", async () => {
   const rows =
     '[{"id": 12345678901234567891, "user": {"age": 30}, "x": NaN}, {"id": 2, "user": {"age": 41}, "x": 1}]';
@@ -302,6 +332,14 @@ test("JSON may be nested, wrapped, or have long ids", async () => {
     text: ["one text", "another"],
   });
   await expect(readTable('[{"a": 1},\n{"a": 2,,}]\n')).rejects.toThrow("line 2");
+});
+
+test("a nested object may have a field called constructor, or no prototype", async () => {
+  const car = { constructor: "Lotus" };
+  const rows = [{ car }, { car: Object.assign(Object.create(null), car) }];
+  expect(columnsOf(await readTable(rows.values()))).toEqual({
+    "car.constructor": ["Lotus", "Lotus"],
+  });
 });
 
 describe("a bad file gets a message", () => {

@@ -54,6 +54,17 @@ describe("inspect", () => {
     expect(existsSync(join(scratch, "hacked"))).toBe(false);
   });
 
+  test("tells texts apart that begin alike", async () => {
+    const notice = "This message is for its addressee alone. ".repeat(10);
+    const rows = range(50).map((i) => ({
+      mail: `${notice}About case ${i}`,
+      kind: notice + (i % 2),
+    }));
+    const [mail, kind] = (await inspect(rows)).columns;
+    expect(mail.type).toBe("text");
+    expect(kind.levels.map(({ rows }) => rows)).toEqual([25, 25]);
+  });
+
   test("suggests topics for documents", async () => {
     const rows = range(50).map((i) => ({
       when: `2024-03-${10 + (i % 9)}`,
@@ -100,6 +111,15 @@ describe("the result folder", () => {
     ]);
     expect(read("items.csv")[0]).toBe("\ufeff");
     expect(read("fits.csv")).toMatch(/^Classes/);
+  });
+
+  test("marks it too where only the reason for leaving a row out is not ASCII", async () => {
+    const rows = range(40).map((i) => ({ a: i % 2, b: i % 3, 나이: i === 0 ? null : 20 + i }));
+    const out = join(scratch, "reason");
+    await writeResult(await lca(rows, { items: "a,b", covariates: "나이", k: 2, starts: 1 }), out);
+    expect(readFileSync(join(out, "posterior.csv"), "utf8")).toMatch(
+      /^\ufeff.*\n1,+나이 is missing/,
+    );
   });
 
   test("carries any text so that it reads back the same", async () => {

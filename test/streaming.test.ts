@@ -341,6 +341,27 @@ test("inspect counts the gaps of a large text part by part", async () => {
   expect(columns[1]).toMatchObject({ type: "text", missing: 700 });
 });
 
+test("a result's many parts load each part of a column once, and only if asked", async () => {
+  const [table, loads] = [await readTable(FILE, { stream: true }), { id: 0, filler: 0 }];
+  for (const { name, parts } of table.columns.filter(({ name }) => name in loads)) {
+    for (const { bytes } of parts.map(({ values }) => values)) {
+      const { subarray } = bytes;
+      bytes.subarray = (...span) => {
+        loads[name]++;
+        return subarray(...span);
+      };
+    }
+  }
+  const options = { k: 150, method: "online", passes: 1, maxShare: 1, carry: "filler" };
+  const { documentTopics } = await lda(table, options);
+  const parts = [...documentTopics.parts()];
+  expect([parts.length, loads]).toEqual([5, { id: 0, filler: 0 }]);
+  expect(parts.flatMap(({ ids }) => ids)).toEqual(ROWS.map(({ id }) => id));
+  expect(loads).toEqual({ id: 3, filler: 0 });
+  const backwards = [...documentTopics.parts()].reverse().map(({ ids }) => ids);
+  expect(backwards.reverse()).toEqual(parts.map(({ ids }) => ids));
+});
+
 describe("the cache", () => {
   test.runIf(existsSync("/proc/self/fd"))(
     "of many small results takes few open files",

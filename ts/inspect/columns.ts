@@ -3,7 +3,7 @@ import { likelyMissingCodes, type Reading, weighCodes } from "../io/cells.js";
 import { isDate, readDates } from "../io/dates.js";
 import { labelled } from "../io/labels.js";
 import { inOrder } from "../io/level-order.js";
-import { answerKey } from "../io/missing.js";
+import { answerKey, LONGEST_MISSING_CODE } from "../io/missing.js";
 import { parseValues } from "../io/numbers.js";
 import { codedPartsOf, columnInParts } from "../io/parts.js";
 import { byteLengthAt, stringAt } from "../io/strings.js";
@@ -29,10 +29,11 @@ export interface ColumnSummary {
 
 const MOST_NUMBER_LEVELS = 11;
 const MOST_TEXT_LEVELS = 40;
-/** A column with more different values than this is judged by so many of them. */
 const LARGE_BYTES = 64e6;
+/** A column with more different values than this is judged by so many of them. */
 const SAMPLE = 5000;
-const LONGEST_MISSING_CODE = 40;
+/** Longer texts are compared as they are written, which is much quicker. */
+const LONGEST_ANSWER = 300;
 
 interface Answer {
   text: string;
@@ -106,7 +107,8 @@ async function summariseColumn(
   const answers = present.slice(0, SAMPLE).map((code): Answer => {
     const text = stringAt(values, code);
     const label = labelled(valueLabels, text);
-    return { text, label, key: answerKey(label.slice(0, 300)), rows: rowsOf[code] };
+    const key = label.length > LONGEST_ANSWER ? label : answerKey(label);
+    return { text, label, key, rows: rowsOf[code] };
   });
   const numbers = present.map((code) => parsed[code]);
   const isNumeric = !numbers.some(Number.isNaN);

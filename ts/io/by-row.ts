@@ -1,6 +1,6 @@
 // Results with an entry for each input row, which may be too large for memory.
-import { type LabelColumns, type RowLabels, readRowLabels } from "./row-labels.js";
-import { inParts } from "./shelf.js";
+import { type LabelColumns, labelReader, type RowLabels, readRowLabels } from "./row-labels.js";
+import { inParts, withLazyFields } from "./shelf.js";
 
 export interface LeftOut {
   /** From 0. */
@@ -40,17 +40,17 @@ export function resultInParts<Whole extends ByRow & InParts<Whole>, Key extends 
 ): Whole {
   const { leftOut } = known as unknown as ByRow;
   function* parts(): Generator<RowPart<Whole>> {
-    let [firstRow, omitted] = [0, 0];
+    const { ids, carried } = labelReader(labels);
+    let [end, omitted] = [0, 0];
     for (const { rows, fields, load } of pieces) {
-      const [end, from] = [firstRow + rows, omitted];
+      const [firstRow, from] = [end, omitted];
+      end += rows;
       while (leftOut[omitted]?.row < end) omitted++;
-      const own = {
-        ...readRowLabels(labels, firstRow, end),
-        leftOut: leftOut.slice(from, omitted),
-      };
-      const part = { ...own, ...fields, firstRow } as unknown as Whole;
-      yield inParts<Whole, Key>(part, undefined, keys, load) as unknown as RowPart<Whole>;
-      firstRow = end;
+      const part = { ...fields, firstRow, leftOut: leftOut.slice(from, omitted) };
+      // Each is read only if it is asked for: a carried text can be most of the input.
+      withLazyFields(part, ["ids"], () => ({ ids: ids(firstRow, firstRow + rows) }));
+      withLazyFields(part, ["carried"], () => ({ carried: carried(firstRow, firstRow + rows) }));
+      yield withLazyFields(part, keys, load) as unknown as RowPart<Whole>;
     }
   }
   const load = (): Whole => ({ ...join(), ...readRowLabels(labels) }) as Whole;
@@ -61,6 +61,7 @@ export function resultInParts<Whole extends ByRow & InParts<Whole>, Key extends 
 export function* labelTexts<Whole extends ByRow & InParts<Whole>>(
   whole: Whole,
 ): Generator<string[]> {
+  yield whole.leftOut.map(({ reason }) => reason);
   for (const { ids = [], carried = [] } of eachRowPart(whole) as Iterable<RowLabels>) {
     yield ids;
     for (const { name, cells } of carried) yield* [[name], cells];

@@ -10,7 +10,7 @@ const CHUNK_BYTES = 1 << 19;
 /** A small file must not be able to fill the disk. */
 const MOST_UNZIPPED = { bytes: 8e9, ratio: 100 };
 const MOST_LINE_BYTES = 64 << 20;
-const NEWLINE = 10;
+const [NEWLINE, RETURN] = [10, 13];
 
 export function isContent(data: unknown): data is Content {
   const isBinary =
@@ -146,6 +146,13 @@ async function* unzipped(chunks: Chunks): AsyncGenerator<Uint8Array> {
 export async function plainChunks(content: Content): Promise<Chunks> {
   const [[first, second], chunks] = await peek(chunksOf(content), 2);
   return first === 0x1f && second === 0x8b ? unzipped(chunks) : chunks;
+}
+
+/** Some programs on the Mac end each line with a carriage return alone. This makes those line feeds. */
+export async function* withLineFeeds(chunks: Chunks): AsyncGenerator<Uint8Array> {
+  const [head, all] = await peek(chunks, CHUNK_BYTES);
+  if (head.includes(NEWLINE) || !head.includes(RETURN)) yield* all;
+  else for await (const chunk of all) yield chunk.map((byte) => (byte === RETURN ? NEWLINE : byte));
 }
 
 /** Regroups chunks so that none ends inside a line, each with the number of its first line. */

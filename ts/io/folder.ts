@@ -21,7 +21,8 @@ export interface FolderOptions {
 }
 
 export function isWritable(folder: string): boolean {
-  if (!fs.existsSync(folder)) return isWritable(dirname(folder));
+  // On Windows even the root may be absent, and it is its own parent.
+  if (!fs.existsSync(folder)) return folder !== dirname(folder) && isWritable(dirname(folder));
   try {
     fs.accessSync(folder, fs.constants.W_OK);
     return fs.statSync(folder).isDirectory();

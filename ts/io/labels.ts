@@ -1,6 +1,5 @@
 // The labels that SPSS and Stata give to codes.
 import { answerKey, withoutEmptyDecimals } from "./missing.js";
-import { type Column, cellsBetween } from "./table.js";
 
 export type ValueLabels = Readonly<Record<string, string>>;
 
@@ -21,9 +20,4 @@ export function labelled(labels: ValueLabels | undefined, code: string): string 
   if (!labels || code === "") return code;
   const plain = withoutEmptyDecimals(code);
   return Object.hasOwn(labels, plain) ? labels[plain] : code;
-}
-
-export function labelledCells(column: Column, first = 0, end = Infinity): string[] {
-  const cells = cellsBetween(column, first, end);
-  return column.valueLabels ? cells.map((code) => labelled(column.valueLabels, code)) : cells;
 }

@@ -4,7 +4,7 @@ import type { CodedColumn } from "../engine/generated/protocol.js";
 import { joinArrays } from "./chunks.js";
 import { countsInParts, joinCounts } from "./counts.js";
 import { answerKey } from "./missing.js";
-import { stack } from "./parts.js";
+import { stack, tabbed } from "./parts.js";
 import { foldedName } from "./select.js";
 import { inParts } from "./shelf.js";
 import { packStrings } from "./strings.js";
@@ -62,6 +62,14 @@ function mergedLabels(tables: Merged[], parts: (Column | undefined)[]): Column["
     : undefined;
 }
 
+/** A file's lists of words are joined by tabs if one of its words has a comma. Then all must be. */
+function joinedAlike(columns: (Column | undefined)[]): (Column | undefined)[] {
+  if (!columns.some((column) => column?.separator === "\t")) return columns;
+  return columns.map((column) =>
+    column?.separator === "," && !column.prepared ? tabbed(column) : column,
+  );
+}
+
 function sharedTokenising([first, ...others]: Column[]): Pick<Column, "separator" | "prepared"> {
   const way = ({ separator, prepared }: Column): string => JSON.stringify([separator, prepared]);
   if (others.some((column) => way(column) !== way(first))) {
@@ -111,7 +119,7 @@ export function mergeTables(tables: Merged[]): Merged {
     throw new InputError("Some of the files are word counts and some are tables. Give one kind.");
   const matched = matchColumns(tables);
   const warnings = [...tables.flatMap((table) => table.warnings), ...gapWarnings(tables, matched)];
-  const columns = matched.map((parts): Column => {
+  const columns = matched.map(joinedAlike).map((parts): Column => {
     const present = parts.flatMap((column) => column ?? []);
     const declared = [...new Set(present.flatMap((column) => column.declaredMissing ?? []))];
     const whole = parts.map((column, i) => column ?? constant("", "", tables[i].rows));

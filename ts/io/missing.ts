@@ -1,6 +1,8 @@
 import { listOf } from "../engine/options.js";
 
 const ALWAYS_MISSING = ["", "na", "n/a", "#n/a", ".", "nan", "null", "#null!"];
+/** In bytes. A longer cell need not be decoded to know that it is an answer. */
+export const LONGEST_MISSING_CODE = 40;
 
 /** A whole number without the decimals that some programs add to it. */
 export function withoutEmptyDecimals(text: string): string {

@@ -102,6 +102,21 @@ export function hasValues(column: Column): boolean {
   return codedPartsOf(column).some(({ values }) => values.bytes.length > 0);
 }
 
+function tabbedPart({ values: { bytes, ends }, codes }: CodedPart): CodedPart {
+  const subarray = (first?: number, end?: number): Uint8Array =>
+    bytes.subarray(first, end).map((byte) => (byte === COMMA ? TAB : byte));
+  return { values: { bytes: { length: bytes.length, subarray }, ends }, codes };
+}
+
+/** Lists of words, with tabs in place of the commas between them. */
+export function tabbed(column: Column): Column {
+  const [notes, parts] = [
+    { name: column.name, separator: "\t" },
+    codedPartsOf(column).map(tabbedPart),
+  ];
+  return column.parts ? columnInParts(notes, parts) : { ...notes, ...loadPart(parts[0]) };
+}
+
 /** Gathers parts of a table on a shelf. A part may lack some columns, or have numbers where others have text. */
 export class ShelvedColumns {
   readonly #sizes: number[] = [];
@@ -159,8 +174,6 @@ export class ShelvedColumns {
   /** Lists of words are joined by tabs in every part, if any has a word with a comma. */
   #asText(part: ColumnPart & Pick<Column, "separator">, separator?: string): CodedPart {
     if (!("codes" in part)) return shelvePart(this.shelf, codedPart(part) as Coded);
-    if (separator !== "\t" || part.separator === separator) return part;
-    const bytes = part.values.bytes.subarray().map((byte) => (byte === COMMA ? TAB : byte));
-    return { ...part, values: { ...part.values, bytes: this.shelf.put(bytes) } };
+    return separator === "\t" && part.separator !== separator ? tabbedPart(part) : part;
   }
 }

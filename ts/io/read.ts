@@ -3,7 +3,15 @@ import { Engine, type EngineOptions } from "../engine/engine.js";
 import { FileError, InputError } from "../engine/errors.js";
 import { checkOptions, ENGINE_CHECKS } from "../engine/options.js";
 import { withBigKindsRoles } from "./bigkinds.js";
-import { type Chunks, type Content, isContent, peek, peekItems, plainChunks } from "./chunks.js";
+import {
+  type Chunks,
+  type Content,
+  isContent,
+  peek,
+  peekItems,
+  plainChunks,
+  withLineFeeds,
+} from "./chunks.js";
 import { readCsv } from "./formats/csv.js";
 import { readLabelled, readMatrixMarket, readWorkbook } from "./formats/decoded.js";
 import { detectFormat, HEAD_BYTES } from "./formats/detect.js";
@@ -152,11 +160,11 @@ async function readBody(
     case "Parquet":
       return (await import("./formats/parquet.js")).readParquet(engine, chunks, spill);
     case "Matrix Market":
-      return readMatrixMarket(engine, chunks);
+      return readMatrixMarket(engine, withLineFeeds(chunks));
     case "JSON":
-      return readJson(chunks, spill, ending);
+      return readJson(withLineFeeds(chunks), spill, ending);
     case "LDA-C":
-      return readLdac(engine, chunks, spill);
+      return readLdac(engine, withLineFeeds(chunks), spill);
     default:
       return readCsv(engine, chunks, options, spill, ending);
   }

@@ -1,8 +1,8 @@
 // What the file of results by row takes over from the input.
-import { labelledCells } from "./labels.js";
+import { Cursor } from "./cursor.js";
 import type { RowOptions } from "./row-options.js";
 import type { ColumnFinder } from "./select.js";
-import { type Column, cellsBetween } from "./table.js";
+import type { Column } from "./table.js";
 
 export interface RowLabels {
   /** Absent if the data have no id column. */
@@ -22,10 +22,23 @@ export function findLabelColumns(finder: ColumnFinder, options: RowOptions): Lab
   return { id, carried: finder.list(options.carry, "--carry").filter((column) => column !== id) };
 }
 
-export function readRowLabels({ id, carried }: LabelColumns, first = 0, end = Infinity): RowLabels {
-  const cells = carried.map((column) => ({
-    name: column.name,
-    cells: labelledCells(column, first, end),
-  }));
-  return { ids: id && cellsBetween(id, first, end), carried: cells.length > 0 ? cells : undefined };
+/** For the rows from `first` up to `end`. It is quickest from top to bottom. */
+export type LabelReader = {
+  [Key in keyof RowLabels]-?: (first: number, end: number) => RowLabels[Key];
+};
+
+export function labelReader({ id, carried }: LabelColumns): LabelReader {
+  const [ids, cursors] = [id && new Cursor(id), carried.map((column) => new Cursor(column))];
+  return {
+    ids: (first, end) => ids?.cells(first, end),
+    carried: (first, end) =>
+      cursors.length > 0
+        ? cursors.map((cursor) => ({ name: cursor.column.name, cells: cursor.labels(first, end) }))
+        : undefined,
+  };
+}
+
+export function readRowLabels(columns: LabelColumns): RowLabels {
+  const { ids, carried } = labelReader(columns);
+  return { ids: ids(0, Infinity), carried: carried(0, Infinity) };
 }

@@ -18,6 +18,16 @@ export function stringAt(strings: Strings, index: number): string {
   return decoder.decode(strings.bytes.subarray(startOf(strings, index), strings.ends[index]));
 }
 
+/** Loads none of the others. */
+export function loadBytes({ bytes, ends }: StoredStrings, index: number): Uint8Array {
+  const bounds = ends.subarray(Math.max(0, index - 1), index + 1);
+  return bytes.subarray(index === 0 ? 0 : bounds[0], bounds.at(-1));
+}
+
+export function loadString(strings: StoredStrings, index: number): string {
+  return decoder.decode(loadBytes(strings, index));
+}
+
 export function packStrings(texts: readonly string[]): Strings {
   // Room for the worst case. The system provides only the part that is written.
   const bytes = new Uint8Array(3 * texts.reduce((sum, text) => sum + text.length, 0));

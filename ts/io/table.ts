@@ -1,7 +1,7 @@
 import { FileError, InputError } from "../engine/errors.js";
 import type { CodedColumn, Codes, Counts } from "../engine/generated/protocol.js";
 import type { AllStored, Stored } from "./shelf.js";
-import { packStrings, type StoredStrings, stringAt, unpackStrings } from "./strings.js";
+import { loadString, packStrings, type StoredStrings, stringAt, unpackStrings } from "./strings.js";
 import { formatCount, quoted } from "./wording.js";
 
 export const MOST_COLUMNS = 100_000;
@@ -113,45 +113,25 @@ export function rowsIn(part: ColumnPart): number {
   return ("codes" in part ? part.codes : part.numbers).length;
 }
 
-function numberText(value: number): string {
+export function numberText(value: number): string {
   return Number.isNaN(value) ? "" : String(value);
 }
 
+function cellOnDisk(parts: ColumnPart[], row: number): string {
+  let [index, at] = [0, row];
+  while (at >= rowsIn(parts[index])) at -= rowsIn(parts[index++]);
+  const part = parts[index];
+  return "codes" in part
+    ? loadString(part.values, part.codes.subarray(at, at + 1)[0])
+    : numberText(part.numbers.subarray(at, at + 1)[0]);
+}
+
+/** For many rows of a column that may be on disk, a `Cursor` is far quicker. */
 export function cellText(column: Column, row: number): string {
-  if (column.parts) return cellsBetween(column, row, row + 1)[0];
+  if (column.parts) return cellOnDisk(column.parts, row);
   return "values" in column
     ? stringAt(column.values, column.codes[row])
     : numberText(column.numbers[row]);
-}
-
-function cellsOfPart(part: ColumnPart, first: number, end: number): string[] {
-  if (!("codes" in part)) return Array.from(part.numbers.subarray(first, end), numberText);
-  const [codes, { bytes, ends }] = [part.codes.subarray(first, end), part.values];
-  if (codes.length === 1) {
-    const bounds = ends.subarray(Math.max(0, codes[0] - 1), codes[0] + 1);
-    const cell = bytes.subarray(codes[0] && bounds[0], bounds.at(-1));
-    return unpackStrings({ bytes: cell, ends: Uint32Array.of(cell.length) });
-  }
-  const [values, texts] = [
-    { bytes: bytes.subarray(), ends: ends.subarray() },
-    new Map<number, string>(),
-  ];
-  return Array.from(codes, (code) => {
-    if (!texts.has(code)) texts.set(code, stringAt(values, code));
-    return texts.get(code) as string;
-  });
-}
-
-/** Loads only the parts that it needs. */
-export function cellsBetween(column: Column, first: number, end: number): string[] {
-  let [cells, start]: [string[], number] = [[], 0];
-  for (const part of partsOf(column)) {
-    const [from, to] = [Math.max(first - start, 0), Math.min(end - start, rowsIn(part))];
-    if (from < to) cells = cells.concat(cellsOfPart(part, from, to));
-    start += rowsIn(part);
-    if (start >= end) break;
-  }
-  return cells;
 }
 
 export function cellTexts(column: Column): string[] {
@@ -209,8 +189,10 @@ export function tableFromRows(rows: Rows): Table {
   return tableOf(rows.length, columnsOfRows(rows));
 }
 
-function isNested(cell: unknown): cell is object {
-  return typeof cell === "object" && cell !== null && cell.constructor === Object;
+/** A plain object. Some database drivers make theirs without a prototype. */
+export function isNested(cell: unknown): cell is object {
+  if (typeof cell !== "object" || cell === null) return false;
+  return [Object.prototype, null].includes(Object.getPrototypeOf(cell));
 }
 
 /** Rows that each bring new names would otherwise take time and memory by the square. */

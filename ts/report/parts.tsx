@@ -75,7 +75,7 @@ export function Table({ table }: { table: ReportTable }): JSX.Element | null {
         </table>
       </Scroller>
       {rows.length > most && (
-        <p class="note">{`${counted(rows.length - most, "more row")} are in ${name}.csv.`}</p>
+        <p class="note">{`${counted(rows.length - most, "more row is", "more rows are")} in ${name}.csv.`}</p>
       )}
       {note && <p class="note">{note}</p>}
     </details>

@@ -1,6 +1,6 @@
 // The tables of a report as one Excel workbook.
 import writeExcelFile, { type Cell } from "write-excel-file/universal";
-import { formatCount } from "../io/wording.js";
+import { counted } from "../io/wording.js";
 import type { Format, ReportTable, TableCell } from "./table.js";
 
 /** Longer tables are for programs to read, and would take seconds to write. */
@@ -35,7 +35,7 @@ function sheetOf({ name, columns, rows }: ReportTable): { sheet: string; data: C
     data: [
       columns.map(({ heading }) => ({ value: heading, fontWeight: "bold" })),
       ...shown.map((row) => row.map((cell, j) => cellOf(cell, columns[j].format))),
-      ...(rest > 0 ? [[`${formatCount(rest)} more rows are in ${name}.csv.`]] : []),
+      ...(rest > 0 ? [[`${counted(rest, "more row is", "more rows are")} in ${name}.csv.`]] : []),
     ],
   } as { sheet: string; data: Cell[][] };
 }

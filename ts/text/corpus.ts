@@ -8,6 +8,7 @@ import type {
   WeighedBlock,
 } from "../engine/generated/protocol.js";
 import { exclude, fault, isUsed, type Reading, weighCodes } from "../io/cells.js";
+import { LONGEST_MISSING_CODE } from "../io/missing.js";
 import { codedPartsOf } from "../io/parts.js";
 import { loadAll, neededDisk } from "../io/shelf.js";
 import { byteLengthAt, packStrings, sliceStrings, stringAt, unpackStrings } from "../io/strings.js";
@@ -17,7 +18,6 @@ import type { Tokeniser } from "./tokeniser.js";
 
 const CHUNK_BYTES = 1 << 19;
 const MOST_DUPLICATES = 1e7;
-const LONGEST_MISSING_CODE = 40;
 /** Between the words that the user's own function gives. */
 export const OWN_SEPARATOR = "\t";
 

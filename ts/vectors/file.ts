@@ -1,7 +1,15 @@
 // Word vectors in word2vec's text and binary formats. fastText's .vec and GloVe's files are text too.
 import type { Engine } from "../engine/engine.js";
 import { FileError } from "../engine/errors.js";
-import { type Chunks, type Content, concat, peek, plainChunks, wholeLines } from "../io/chunks.js";
+import {
+  type Chunks,
+  type Content,
+  concat,
+  peek,
+  plainChunks,
+  wholeLines,
+  withLineFeeds,
+} from "../io/chunks.js";
 import { counted, formatCount } from "../io/wording.js";
 
 export const MOST_DIMENSIONS = 4096;
@@ -106,7 +114,7 @@ export async function readVectorFile(
   content: Content,
   begin: (dimensions: number) => Visit,
 ): Promise<void> {
-  const [head, chunks] = await peek(await plainChunks(content), 1 << 17);
+  const [head, chunks] = await peek(withLineFeeds(await plainChunks(content)), 1 << 17);
   const start = decoder.decode(head);
   const [header, declared, width] = /^(\d+) (\d+)[ \r]*\n/.exec(start) ?? [""];
   const [, ...cells] = start.slice(header.length).split("\n", 1)[0].trim().split(/ +/);

@@ -13,7 +13,7 @@ const SIGNATURES: [RegExp, Format][] = [
   [/^PAR1[\0-\x1f]/, "Parquet"],
   [/^%%MatrixMarket/i, "Matrix Market"],
   [/^\s*(\{\s*["}]|\[\s*(\{|\]\s*$|\[[\s"\d-]|"))/, "JSON"],
-  [/^\s*(0\s*\n)*\d+[ \t]+\d+:\d+(?![:\d])(\s+\d+:\d+)*\s*(\n|$|\d+:?$)/, "LDA-C"],
+  [/^\s*(0\s*[\r\n])*\d+[ \t]+\d+:\d+(?![:\d])(\s+\d+:\d+)*\s*([\r\n]|$|\d+:?$)/, "LDA-C"],
 ];
 
 /** `ending` is that of the file's name. */

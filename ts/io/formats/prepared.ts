@@ -1,6 +1,6 @@
 // The file in which `dtm` keeps tokenised text: JSON Lines, with a first line that describes it.
 import { FileError } from "../../engine/errors.js";
-import { labelledCells } from "../labels.js";
+import { Cursor } from "../cursor.js";
 import { withFields } from "../shelf.js";
 import { partsOf, rowsIn, type Table, type TableBody } from "../table.js";
 
@@ -28,9 +28,10 @@ export function* preparedLines({ columns, roles = {} }: Table): Generator<string
   };
   const keys = columns.map(({ name }) => `${JSON.stringify(name)}:`);
   yield `${JSON.stringify(description)}\n`;
+  const cursors = columns.map((column) => new Cursor(column));
   let first = 0;
   for (const rows of partsOf(text).map(rowsIn)) {
-    const cells = columns.map((column) => labelledCells(column, first, first + rows));
+    const cells = cursors.map((cursor) => cursor.labels(first, first + rows));
     for (let row = 0; row < rows; row++)
       yield `{${keys.map((key, column) => key + JSON.stringify(cells[column][row]))}}\n`;
     first += rows;

@@ -5,7 +5,7 @@ import { FileError } from "../../engine/errors.js";
 import { ShelvedColumns } from "../parts.js";
 import type { Shelf } from "../shelf.js";
 import type { Spill } from "../spill.js";
-import { type Column, checkFields, columnsOfRows } from "../table.js";
+import { type Column, checkFields, columnsOfRows, isNested } from "../table.js";
 
 /** JavaScript has a few gigabytes for objects. */
 const MOST_IN_MEMORY = { rows: 1e7, bytes: 1e9 };
@@ -61,7 +61,7 @@ function copyOf<T>(cell: T, depth = 0): T {
   if (typeof cell !== "object" || cell === null || depth > MOST_DEPTH) return cell;
   if (Array.isArray(cell)) return [...cell] as T;
   if (cell instanceof Date) return new Date(cell) as T;
-  if (cell.constructor !== Object) return cell;
+  if (!isNested(cell)) return cell;
   return Object.fromEntries(
     Object.entries(cell).map(([key, inner]) => [key, copyOf(inner, depth + 1)]),
   ) as T;

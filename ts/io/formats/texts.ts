@@ -6,11 +6,12 @@ import { type Content, concat, plainChunks, wholeFile } from "../chunks.js";
 import { ShelvedColumns } from "../parts.js";
 import { loadAll, Shelf } from "../shelf.js";
 import { PART_BYTES, type Spill } from "../spill.js";
-import { type StoredStrings, stringAt, stringsBetween, unpackStrings } from "../strings.js";
+import { loadBytes, type StoredStrings, stringAt, unpackStrings } from "../strings.js";
 import { type Table, toColumn } from "../table.js";
 import { counted } from "../wording.js";
 
 const MOST_BYTES = 1e9;
+const UTF8_MARK = Uint8Array.of(0xef, 0xbb, 0xbf);
 
 export interface NamedContent {
   name?: string;
@@ -65,6 +66,34 @@ function endOfPart(files: readonly NamedContent[], first: number): number {
   return end;
 }
 
+/** The files' texts in UTF-8, part by part. */
+async function* decodeAll(
+  engine: Engine,
+  files: readonly NamedContent[],
+  encoding: string | undefined,
+  shelf: Shelf | undefined,
+): AsyncGenerator<Strings> {
+  const parts: StoredStrings[] = [];
+  // Only all the files together can tell their encoding, so none is decoded before the last is read.
+  const guess = await engine.open("encoding.open", null);
+  for (let first = 0, end = 0; first < files.length; first = end) {
+    engine.report({ stage: "Reading files", done: first, total: files.length });
+    end = shelf ? endOfPart(files, first) : files.length;
+    const raw = await gather(engine, files.slice(first, end));
+    await engine.call("encoding.add", { guess, files: raw });
+    parts.push(shelf?.putAll(raw) ?? raw);
+  }
+  for (const part of parts)
+    yield await engine.call("encoding.decode", { guess, encoding, files: loadAll<Strings>(part) });
+}
+
+function contentsOf(part: StoredStrings): Content[] {
+  async function* content(at: number): AsyncGenerator<Uint8Array> {
+    yield* [UTF8_MARK, loadBytes(part, at)];
+  }
+  return Array.from({ length: part.ends.length }, (_, at) => content(at));
+}
+
 /**
  * A row for each file, with its name, its subfolder if there are several, and its text. If they turn
  * out to be tables, it gives them back to be read as such.
@@ -75,51 +104,34 @@ export async function readTextFiles(
   encoding: string | undefined,
   { shelf }: Spill,
 ): Promise<Omit<Table, "readSeconds"> | NamedContent[]> {
-  const folders = files.map(({ name }) => name.replace(/[\\/]?[^\\/]*$/, ""));
+  const names = files.map(({ name }) => name);
+  const folders = names.map((name) => name.replace(/[\\/]?[^\\/]*$/, ""));
   const [hasFolders, shelved] = [new Set(folders).size > 1, shelf && new ShelvedColumns(shelf)];
-  const [parts, rawShelf]: [StoredStrings[], Shelf | undefined] = [[], shelf && new Shelf()];
-  // Only all the files together can tell their encoding, so none is decoded before the last is read.
-  const guess = await engine.open("encoding.open", null);
-  for (let first = 0, end = 0; first < files.length; first = end) {
-    engine.report({ stage: "Reading files", done: first, total: files.length });
-    end = shelved ? endOfPart(files, first) : files.length;
-    const raw = await gather(engine, files.slice(first, end));
-    await engine.call("encoding.add", { guess, files: raw });
-    parts.push(rawShelf?.putAll(raw) ?? raw);
-  }
-  const firstLines = new Set<string | undefined>();
   let [columns, done]: [Table["columns"], number] = [[], 0];
-  for (const part of parts) {
-    const texts = unpackStrings(
-      await engine.call("encoding.decode", { guess, encoding, files: loadAll<Strings>(part) }),
-    );
-    for (const text of texts) if (firstLines.size < 2) firstLines.add(/^.*/.exec(text)?.[0]);
+  const addRows = (texts: string[]): void => {
     const span = [done, done + texts.length];
     columns = [
-      toColumn(
-        "id",
-        files.slice(...span).map(({ name }) => name),
-      ),
+      toColumn("id", names.slice(...span)),
       ...(hasFolders ? [toColumn("folder", folders.slice(...span))] : []),
       toColumn("text", texts),
     ];
     shelved?.add(texts.length, columns);
     done += texts.length;
+  };
+
+  // A shelf of its own, which goes when the files are read.
+  const scratch = shelf && new Shelf();
+  const [firstLines, likelyTables]: [Set<string | undefined>, StoredStrings[]] = [new Set(), []];
+  for await (const texts of decodeAll(engine, files, encoding, scratch)) {
+    for (let at = 0; at < texts.ends.length && firstLines.size < 2; at++)
+      firstLines.add(/^.*/.exec(stringAt(texts, at))?.[0]);
+    if (areHeaders(firstLines)) likelyTables.push(scratch?.putAll(texts) ?? texts);
+    else
+      for (const part of [...likelyTables.splice(0), texts])
+        addRows(unpackStrings(loadAll<Strings>(part)));
   }
-  if (areHeaders(firstLines)) {
-    async function* contents(part: StoredStrings, at: number): AsyncGenerator<Uint8Array> {
-      const { bytes } = await engine.call("encoding.decode", {
-        guess,
-        encoding,
-        files: stringsBetween(loadAll<Strings>(part), at, at + 1),
-      });
-      yield* [Uint8Array.of(0xef, 0xbb, 0xbf), bytes];
-    }
-    const all = parts.flatMap((part) =>
-      Array.from({ length: part.ends.length }, (_, at) => contents(part, at)),
-    );
-    return files.map((file, at) => ({ ...file, content: all[at] }));
-  }
+  if (likelyTables.length > 0)
+    return likelyTables.flatMap(contentsOf).map((content, at) => ({ ...files[at], content }));
   return {
     kind: "table",
     name: counted(files.length, "text file"),
