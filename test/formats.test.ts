@@ -317,6 +317,13 @@ describe("carriage returns alone end the lines", () => {
     expect((await readTable(text.replaceAll("\n", "\r"))).counts).toEqual(counts);
   });
 
+  test("of CSV, where an empty one is a row and an open quotation mark is found", async () => {
+    expect(columnsOf(await readTable("a\rx\r\ry\r"))).toEqual({ a: ["x", "", "y"] });
+    await expect(readTable('a,b\r1,"x\r2,y\r')).rejects.toThrow("line 2: A quotation mark");
+    const wide = Buffer.from("\ufeffa,b\r1,\uac0d\r", "utf16le");
+    expect(columnsOf(await readTable(wide))).toEqual({ a: ["1"], b: ["\uac0d"] });
+  });
+
   test.each(["1 0:1", '{"a": 1}'])("and are counted, far into a file of %s", async (line) => {
     await expect(readTable(`${`${line}\r`.repeat(100_000)}?\r`)).rejects.toThrow("line 100001:");
   });

@@ -151,7 +151,8 @@ export async function plainChunks(content: Content): Promise<Chunks> {
 /** Some programs on the Mac end each line with a carriage return alone. This makes those line feeds. */
 export async function* withLineFeeds(chunks: Chunks): AsyncGenerator<Uint8Array> {
   const [head, all] = await peek(chunks, CHUNK_BYTES);
-  if (head.includes(NEWLINE) || !head.includes(RETURN)) yield* all;
+  // A NUL means UTF-16, where the same byte can be half of any letter.
+  if (head.includes(NEWLINE) || !head.includes(RETURN) || head.includes(0)) yield* all;
   else for await (const chunk of all) yield chunk.map((byte) => (byte === RETURN ? NEWLINE : byte));
 }
 

@@ -166,7 +166,7 @@ async function readBody(
     case "LDA-C":
       return readLdac(engine, withLineFeeds(chunks), spill);
     default:
-      return readCsv(engine, chunks, options, spill, ending);
+      return readCsv(engine, withLineFeeds(chunks), options, spill, ending);
   }
 }
 

@@ -96,29 +96,9 @@ export function loadAll<T extends Record<keyof T, Numbers>>(stored: AllStored<T>
   return Object.fromEntries(entries.map(([key, array]) => [key, array.subarray()])) as T;
 }
 
-/** Gives an object the fields that `keys` name, which are loaded when one is first read. */
-export function withLazyFields<Known extends object, Fields>(
-  known: Known,
-  keys: readonly (keyof Fields)[],
-  load: () => Fields,
-): Known & Fields {
-  let loaded: Fields | undefined;
-  for (const key of keys) {
-    const get = (): unknown => {
-      loaded ??= load();
-      return loaded[key];
-    };
-    function set(this: object, value: unknown): void {
-      Object.defineProperty(this, key, { value, writable: true });
-    }
-    Object.defineProperty(known, key, { get, set, enumerable: true, configurable: true });
-  }
-  return known as Known & Fields;
-}
-
 /**
  * Something that is on a shelf in `parts`. Code that knows this takes one part at a time. For all
- * other code, the fields that `keys` name are loaded whole.
+ * other code, the fields that `keys` name are loaded whole when one is first read.
  */
 export function inParts<Whole extends { parts?: unknown }, Key extends keyof Whole>(
   known: Omit<Whole, Key>,
@@ -126,9 +106,20 @@ export function inParts<Whole extends { parts?: unknown }, Key extends keyof Who
   keys: readonly Key[],
   load: () => Pick<Whole, Key>,
 ): Whole {
-  // Not enumerable: a copy may be changed, so it has no parts.
-  Object.defineProperty(known, "parts", { value: parts });
-  return withLazyFields(known, keys, load) as Whole;
+  let loaded: Pick<Whole, Key> | undefined;
+  const getters = keys.map((key) => {
+    const get = (): unknown => {
+      loaded ??= load();
+      return loaded[key];
+    };
+    function set(this: object, value: unknown): void {
+      Object.defineProperty(this, key, { value, writable: true });
+    }
+    return [key, { get, set, enumerable: true, configurable: true }];
+  });
+  // A copy may be changed, so it has no parts.
+  const hidden = { parts: { value: parts } };
+  return Object.defineProperties(known, { ...Object.fromEntries(getters), ...hidden }) as Whole;
 }
 
 /** A copy with some fields changed, which loads nothing. */
