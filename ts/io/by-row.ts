@@ -1,6 +1,6 @@
 // Results with an entry for each input row, which may be too large for memory.
 import { type LabelColumns, labelReader, type RowLabels, readRowLabels } from "./row-labels.js";
-import { inParts, withLazyFields } from "./shelf.js";
+import { inParts } from "./shelf.js";
 
 export interface LeftOut {
   /** From 0. */
@@ -30,6 +30,18 @@ export function* eachRowPart<Whole extends InParts<Whole>>(
   else yield { ...whole, firstRow: 0 };
 }
 
+/**
+ * Only the latest part's fields are kept. If each part kept its own, they would outlast the quick
+ * collections of garbage, and raise the peak of memory.
+ */
+function keepingLatest<Part, T>(load: (part: Part) => T): (part: Part) => T {
+  let latest: { part: Part; loaded: T } | undefined;
+  return (part) => {
+    if (latest?.part !== part) latest = { part, loaded: load(part) };
+    return latest.loaded;
+  };
+}
+
 /** `known` stays in memory. `join` loads the fields that `keys` name. */
 export function resultInParts<Whole extends ByRow & InParts<Whole>, Key extends keyof Whole>(
   known: Omit<Whole, Key | keyof RowLabels>,
@@ -40,17 +52,23 @@ export function resultInParts<Whole extends ByRow & InParts<Whole>, Key extends 
 ): Whole {
   const { leftOut } = known as unknown as ByRow;
   function* parts(): Generator<RowPart<Whole>> {
-    const { ids, carried } = labelReader(labels);
-    let [end, omitted] = [0, 0];
+    type Span = { first: number; end: number; load(): Pick<Whole, Key> };
+    const [reader, own] = [labelReader(labels), keepingLatest(({ load }: Span) => load())];
+    // Each is read only if it is asked for: a carried text can be most of the input.
+    const getters: [PropertyKey, (span: Span) => unknown][] = [
+      ["ids", keepingLatest(({ first, end }) => reader.ids(first, end))],
+      ["carried", keepingLatest(({ first, end }) => reader.carried(first, end))],
+      ...keys.map((key): [Key, (span: Span) => unknown] => [key, (span) => own(span)[key]]),
+    ];
+    let [first, omitted] = [0, 0];
     for (const { rows, fields, load } of pieces) {
-      const [firstRow, from] = [end, omitted];
-      end += rows;
-      while (leftOut[omitted]?.row < end) omitted++;
-      const part = { ...fields, firstRow, leftOut: leftOut.slice(from, omitted) };
-      // Each is read only if it is asked for: a carried text can be most of the input.
-      withLazyFields(part, ["ids"], () => ({ ids: ids(firstRow, firstRow + rows) }));
-      withLazyFields(part, ["carried"], () => ({ carried: carried(firstRow, firstRow + rows) }));
-      yield withLazyFields(part, keys, load) as unknown as RowPart<Whole>;
+      const [span, from] = [{ first, end: first + rows, load }, omitted];
+      while (leftOut[omitted]?.row < span.end) omitted++;
+      const part = { ...fields, firstRow: first, leftOut: leftOut.slice(from, omitted) };
+      for (const [key, get] of getters)
+        Object.defineProperty(part, key, { get: () => get(span), enumerable: true });
+      yield part as unknown as RowPart<Whole>;
+      first = span.end;
     }
   }
   const load = (): Whole => ({ ...join(), ...readRowLabels(labels) }) as Whole;

@@ -23,11 +23,9 @@ export function findLabelColumns(finder: ColumnFinder, options: RowOptions): Lab
 }
 
 /** For the rows from `first` up to `end`. It is quickest from top to bottom. */
-export type LabelReader = {
-  [Key in keyof RowLabels]-?: (first: number, end: number) => RowLabels[Key];
-};
-
-export function labelReader({ id, carried }: LabelColumns): LabelReader {
+export function labelReader({ id, carried }: LabelColumns): {
+  [Key in keyof Required<RowLabels>]: (first: number, end: number) => RowLabels[Key];
+} {
   const [ids, cursors] = [id && new Cursor(id), carried.map((column) => new Cursor(column))];
   return {
     ids: (first, end) => ids?.cells(first, end),
