@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { inspect, lca, readTable, writeResult } from "../dist/node.js";
+import { dtm, inspect, lca, readTable, writeResult } from "../dist/node.js";
 import { CLI, cli, columnsOf, FORMATS, range, scratchFolder } from "./support/setup.js";
 
 const scratch = scratchFolder();
@@ -120,6 +120,14 @@ describe("the result folder", () => {
     expect(readFileSync(join(out, "posterior.csv"), "utf8")).toMatch(
       /^\ufeff.*\n1,+나이 is missing/,
     );
+  });
+
+  test("gives no two columns of dtm's files one name", async () => {
+    const [out, rows] = [join(scratch, "names"), [{ text: "id card", tokens: "many" }]];
+    await writeResult(await dtm(rows, { minCount: 1, language: "none", carry: "tokens" }), out);
+    const read = async (name) => columnsOf(await readTable(join(out, name)));
+    expect(await read("matrix.csv")).toEqual({ document_id: ["1"], id: ["1"], card: ["1"] });
+    expect(await read("documents.csv")).toMatchObject({ tokens: ["2"], input_tokens: ["many"] });
   });
 
   test("carries any text so that it reads back the same", async () => {

@@ -6,6 +6,7 @@ import { PREPARED_FILE, preparedLines } from "../io/formats/prepared.js";
 import { sum } from "../io/sums.js";
 import type { DtmResult, Matrix } from "../words/dtm.js";
 import { ByteWriter } from "./byte-writer.js";
+import { unused } from "./rows.js";
 
 /** Excel's limit on columns, and a size that it still opens at once. */
 const WIDE_LIMITS = { words: 16_383, cells: 5e6 };
@@ -68,7 +69,8 @@ function* documentsFile(matrix: Matrix): Generator<string> {
     reasons.get(number),
     ...(part.carried ?? []).map(({ cells }) => cells[at]),
   ]);
-  const header = ["id", "tokens", "left_out", ...carried.map(({ name }) => name)];
+  const header = ["id", "tokens", "left_out"];
+  for (const { name } of carried) header.push(unused(name, header, "input"));
   yield* forExcel(csvChunks(header, rows), labelTexts(matrix));
 }
 
@@ -109,7 +111,9 @@ export function dtmFiles(result: DtmResult): FolderFiles {
     "tf-idf.mtx": matrixMarket("real", tfIdf),
     "vocabulary.txt": `${words.join("\n")}\n`,
     "counts.csv": forExcel(long, texts()),
-    ...(fitsWide && { "matrix.csv": forExcel(csvChunks(["id", ...words], wide), texts()) }),
+    ...(fitsWide && {
+      "matrix.csv": forExcel(csvChunks([unused("id", words, "document"), ...words], wide), texts()),
+    }),
     "documents.csv": documentsFile(matrix),
   };
 }
