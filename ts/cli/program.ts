@@ -3,11 +3,12 @@ import { Command } from "commander";
 import { withoutPasswords } from "../engine/errors.js";
 import { VERSION } from "../engine/version.js";
 import { addApp } from "./app.js";
-import { addExpand, addVectors } from "./expand.js";
+import { addExpand } from "./expand.js";
 import { addInspect } from "./inspect.js";
 import { addClassModels } from "./lca.js";
 import { addPredict, addSimulate } from "./models.js";
 import { addLda, addSampleSize } from "./topics.js";
+import { addVectors } from "./vectors.js";
 import { addCollocations, addDtm } from "./words.js";
 import { addFittingOptions, addWorker } from "./worker.js";
 

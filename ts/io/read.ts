@@ -13,7 +13,7 @@ import {
   withLineFeeds,
 } from "./chunks.js";
 import { readCsv } from "./formats/csv.js";
-import { readLabelled, readMatrixMarket, readWorkbook } from "./formats/decoded.js";
+import { readLabelled, readMatrixMarket, readWorkbook } from "./formats/decoders.js";
 import { detectFormat, HEAD_BYTES } from "./formats/detect.js";
 import { readJson } from "./formats/json.js";
 import { readLdac } from "./formats/ldac.js";

@@ -15,6 +15,7 @@ export interface TrainingOptions {
 
 export type TrainingSettings = Required<Omit<TrainingOptions, "seed">>;
 
+export const DEFAULT_DIMENSIONS = 160;
 /** A small corpus needs more passes before its rarer words settle. */
 const ENOUGH_TOKENS = 4e6;
 
@@ -26,7 +27,7 @@ export async function trainVectors(
 ): Promise<Vectors & { settings: TrainingSettings }> {
   const enough = Math.round(ENOUGH_TOKENS / corpus.sequences.words.length);
   const {
-    dimensions = 160,
+    dimensions = DEFAULT_DIMENSIONS,
     window = 5,
     passes = Math.max(5, Math.min(50, enough)),
     seed = DEFAULT_SEED,

@@ -12,7 +12,12 @@ import { joinSequences, sequencesOf } from "../text/sequences.js";
 import { summariseText, type TextSummary } from "../text/summary.js";
 import { spelled } from "../text/tokeniser.js";
 import { MOST_DIMENSIONS, type WordVectors } from "./file.js";
-import { type TrainingOptions, type TrainingSettings, trainVectors } from "./train.js";
+import {
+  DEFAULT_DIMENSIONS,
+  type TrainingOptions,
+  type TrainingSettings,
+  trainVectors,
+} from "./train.js";
 
 export interface VectorOptions extends DocumentOptions, TrainingOptions {
   /** The words whose nearest neighbours to give. Default: the 30 most frequent. */
@@ -88,7 +93,7 @@ export async function vectors(data: Data, options: VectorOptions = {}): Promise<
       throw new InputError(
         "The text passes the limit of a billion tokens for vectors. Use a part of it.",
       );
-    if (words.length * (options.dimensions ?? 160) > MOST_CELLS)
+    if (words.length * (options.dimensions ?? DEFAULT_DIMENSIONS) > MOST_CELLS)
       throw new InputError(
         "The vectors pass the limit of 500 million numbers. Lower --dimensions, or raise --min-count.",
       );
