@@ -44,7 +44,6 @@ macro_rules! operations {
 }
 
 operations! {
-    "instructionSet" => instruction_set,
     "trim" => handles::trim,
     "dispose" => handles::dispose,
     "jobs.save" => jobs::save,
@@ -153,10 +152,6 @@ impl Failure {
 }
 
 type Reply<T> = Result<T, Failure>;
-
-fn instruction_set(_: ()) -> Reply<String> {
-    Ok(latentkit_core::simd::instruction_set())
-}
 
 fn run<'a, I: Deserialize<'a>, O: Serialize>(
     function: fn(I) -> Reply<O>,

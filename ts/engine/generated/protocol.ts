@@ -574,7 +574,6 @@ weights: Float64Array, };
 export type WordLists = { vectors: number, lists: Array<Array<number>>, };
 
 export interface Operations {
-  "instructionSet": { input: null; output: string };
   "trim": { input: null; output: null };
   "dispose": { input: number; output: null };
   "jobs.save": { input: SaveRequest; output: Snapshot };

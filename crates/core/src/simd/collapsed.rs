@@ -4,6 +4,7 @@
 //! the document, so that a repeated word cannot hold itself in a topic. It converges sooner, and to
 //! topics that predict better.
 
+use super::prefetch;
 use super::topic_rows::{LANES, TopicRows, by_width};
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, f32x8, prelude::*};
@@ -16,6 +17,8 @@ pub const UNIT: f32 = 64_000.0;
 const ROUNDER: f32 = (1 << 23) as f32;
 /// Entries that are all weighed before any is updated, so that their divisions overlap.
 const RUN: usize = 8;
+/// Vectors of shares that are asked for early. The processor's own guesses stop at each page.
+const SHARES_AHEAD: usize = 128;
 
 /// All the mentions of one word in one document.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -44,6 +47,8 @@ pub struct Sweep<'a> {
     pub eta: f32,
     /// One over each topic's size, its prior included.
     pub inverse_sizes: &'a TopicRows,
+    /// How far the shares go, where 1 is just to their update. Beyond it, they need not sum to one.
+    pub stride: f32,
 }
 
 impl Block {
@@ -100,11 +105,13 @@ fn sweep_block<S: Simd>(
     let (alpha, inverse_sizes) =
         (sweep.alpha.vectors(0, width), sweep.inverse_sizes.vectors(0, width));
     let (zero, growth) = (f32x8::splat(simd, 0.0), growth.vectors_mut(0, width));
-    let (eta, mut moved, mut start) = (sweep.eta, zero, 0);
+    let (eta, stride, mut moved, mut start) = (sweep.eta, sweep.stride, zero, 0);
+    let whole = f32x8::splat(simd, UNIT);
     for (row, &end) in block.ends.iter().enumerate() {
         let entries = std::mem::replace(&mut start, end as usize)..end as usize;
         let counts = sweep.documents.vectors_mut(row, width);
         for v in 0..width {
+            prefetch(counts, 2 * width + v);
             (document[v], change[v]) = (load(counts[v].0) + load(alpha[v].0), zero);
         }
         for first in entries.clone().step_by(RUN) {
@@ -115,23 +122,28 @@ fn sweep_block<S: Simd>(
                 let Entry { word, count } = block.entries[at];
                 let word = sweep.words.vectors(word as usize, width);
                 let shares = &block.shares[at * width..][..width];
+                let later = block.entries.get(at + RUN).map_or(0, |entry| entry.word as usize);
                 let mut total = zero;
                 for v in 0..width {
+                    prefetch(&sweep.words.lanes, later * width + v);
+                    prefetch(shares, SHARES_AHEAD + v);
                     let own = load(shares[v].map(f32::from)) * count;
                     let by_word = (load(word[v].0) - own + eta) * load(inverse_sizes[v].0);
                     // Rounding can leave a large count a little below what was added to it.
                     weights[v] = (by_word * (document[v] - own)).abs();
                     total += weights[v];
                 }
-                *scale = UNIT / (total.reduce_sum() + 1e-20);
+                *scale = stride * UNIT / (total.reduce_sum() + 1e-20);
             }
             for ((at, weights), &scale) in run.zip(weights.chunks_exact(width)).zip(&scales) {
                 let Entry { word, count } = block.entries[at];
                 let word = sweep.words.vectors_mut(word as usize, width);
                 let shares = &mut block.shares[at * width..][..width];
                 for v in 0..width {
-                    let rounded = weights[v] * scale + ROUNDER;
-                    let gain = (rounded - ROUNDER - load(shares[v].map(f32::from))) * count;
+                    let before = load(shares[v].map(f32::from));
+                    let after = weights[v] * scale + before * (1.0 - stride);
+                    let rounded = after.max(zero).min(whole) + ROUNDER;
+                    let gain = (rounded - ROUNDER - before) * count;
                     shares[v] = rounded.to_bits().to_array().map(|bits| bits as u16);
                     (load(word[v].0) + gain).store_array(&mut word[v].0);
                     change[v] += gain;

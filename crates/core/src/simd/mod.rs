@@ -40,7 +40,7 @@ pub use skip_gram::{TARGETS, Window, learn_window};
 pub use sparse::Sparse;
 pub use topic_rows::TopicRows;
 
-use fearless_simd::{Level, Simd, SimdFloat};
+use fearless_simd::{Simd, SimdFloat};
 
 /// Rows that a kernel handles together.
 pub const QUAD: usize = 4;
@@ -86,8 +86,14 @@ trait Vector<S: Simd>: SimdFloat<S, Element = f64> {
 
 impl<S: Simd, V: SimdFloat<S, Element = f64>> Vector<S> for V {}
 
-/// The name of the instruction set in use.
-pub fn instruction_set() -> String {
-    let level = format!("{:?}", Level::new()).to_lowercase();
-    level.split('(').next().unwrap_or_default().to_owned()
+/// Asks for an element to be brought into the cache. It may lie past the end.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn prefetch<T>(values: &[T], at: usize) {
+    // SAFETY: a prefetch reads nothing, whatever its address.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().wrapping_add(at).cast());
+    }
 }

@@ -1,4 +1,7 @@
 //! Collapsed variational Bayes of order zero, for a corpus in memory.
+//!
+//! Plain updates creep the same way for many passes. So until a fit settles, each token goes up to
+//! twice as far as its update (over-relaxation), which takes about a third of the passes.
 
 use super::blocks::Assignments;
 use super::{Bags, Priors, Topics, alpha};
@@ -10,6 +13,9 @@ use serde::{Deserialize, Serialize};
 /// α is learned once the topics have taken shape, and from this many documents.
 const PASSES_BEFORE_ALPHA: usize = 3;
 const ALPHA_DOCUMENTS: usize = 4096;
+/// Some tokens swing for ever on long strides, so those shorten to plain ones over this many passes.
+const STRIDING_PASSES: f64 = 100.0;
+const SMOOTHING_KEPT: f64 = 0.6;
 
 /// A first guess that a topic has so many mentions of a word.
 #[derive(Clone, Copy)]
@@ -24,8 +30,10 @@ pub struct BatchFit {
     state: Assignments,
     priors: Priors,
     alpha: Vec<f64>,
-    /// Stands in for η while it is larger, and halves with each pass.
+    /// Stands in for η while it is larger, and fades with each pass.
     smoothing: f64,
+    /// Makes only plain updates from then on. A fit must end with one, for its counts to add up.
+    pub is_settling: bool,
     pub passes: usize,
     moved: f64,
 }
@@ -43,7 +51,7 @@ impl BatchFit {
             state.suggest(guess.word as usize, guess.topic as usize, guess.mentions)
         });
         let alpha = vec![priors.alpha.unwrap_or(alpha::first_alpha(topics)); topics];
-        Self { state, priors, alpha, smoothing: 0.0, passes: 0, moved: 0.0 }
+        Self { state, priors, alpha, smoothing: 0.0, is_settling: false, passes: 0, moved: 0.0 }
     }
 
     /// Each topic grows from one random document.
@@ -71,12 +79,13 @@ impl BatchFit {
 
     /// A part of a pass. After the last, returns the share of the tokens that the pass moved.
     pub fn advance(&mut self) -> Option<f64> {
-        self.moved += self.state.sweep(&self.alpha, self.priors.eta.max(self.smoothing));
+        let eta = self.priors.eta.max(self.smoothing);
+        self.moved += self.state.sweep(&self.alpha, eta, self.stride());
         if !self.state.is_between_passes() {
             return None;
         }
         self.passes += 1;
-        self.smoothing /= 2.0;
+        self.smoothing *= SMOOTHING_KEPT;
         // After the first pass, this takes the suggestions away.
         if self.passes % 100 == 1 {
             self.state.recount();
@@ -86,6 +95,12 @@ impl BatchFit {
             self.alpha = alpha::Evidence::of(&self.alpha, documents, UNIT).improve(&self.alpha);
         }
         Some(std::mem::take(&mut self.moved) / self.state.tokens())
+    }
+
+    fn stride(&self) -> f64 {
+        // Before the first pass, the tokens have no topics to come from.
+        let is_plain = self.is_settling || self.passes == 0;
+        if is_plain { 1.0 } else { (2.0 - self.passes as f64 / STRIDING_PASSES).max(1.0) }
     }
 
     pub fn topics(&self) -> Topics {

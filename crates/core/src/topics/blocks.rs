@@ -84,7 +84,7 @@ impl Assignments {
     }
 
     /// Updates the next diagonal. Returns how many tokens' worth changed topic within documents.
-    pub fn sweep(&mut self, alpha: &[f64], eta: f64) -> f64 {
+    pub fn sweep(&mut self, alpha: &[f64], eta: f64, stride: f64) -> f64 {
         let unit = f64::from(UNIT);
         let prior = eta * unit * self.places.len() as f64;
         let inverse_sizes = &TopicRows::single(
@@ -102,6 +102,7 @@ impl Assignments {
                     alpha,
                     eta: (eta * unit) as f32,
                     inverse_sizes,
+                    stride: stride as f32,
                 })
             });
         self.next_diagonal = (self.next_diagonal + 1) % self.words.len();

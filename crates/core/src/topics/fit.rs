@@ -13,6 +13,8 @@ use std::sync::Arc;
 /// A batch fit has converged when a pass moves less than this share of the tokens.
 const BATCH_TOLERANCE: f64 = 5e-4;
 const BRIEF_TOLERANCE: f64 = 4e-3;
+/// It settles within this many times the tolerance.
+const SETTLING: f64 = 4.0;
 const BATCH_PASSES: std::ops::RangeInclusive<usize> = 10..=2000;
 /// Of a given number of passes, scouts may cost as many again as exceed this.
 const PASSES_WITHOUT_SCOUTS: f64 = 40.0;
@@ -126,7 +128,11 @@ impl Fit {
             }
             Stage::Batch(fit) => {
                 let tolerance = if plan.brief { BRIEF_TOLERANCE } else { BATCH_TOLERANCE };
-                let converged = fit.advance()? < tolerance && fit.passes >= *BATCH_PASSES.start();
+                let moved = fit.advance()?;
+                let converged =
+                    fit.is_settling && moved < tolerance && fit.passes >= *BATCH_PASSES.start();
+                fit.is_settling |=
+                    moved < SETTLING * tolerance || plan.passes == Some(fit.passes + 1);
                 is_last(fit.passes, converged, *BATCH_PASSES.end())
                     .then(|| fitted(fit.topics(), fit.passes, converged))
             }

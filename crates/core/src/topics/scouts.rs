@@ -57,7 +57,11 @@ impl Scouts {
                 let random = &mut random::stream(seed, stream);
                 let sample: Vec<u32> = all.sample(random, sample_size).copied().collect();
                 let mut fit = BatchFit::at_random(&bags, &sample, topics, priors, random);
-                move || (fit.advance().is_some() && fit.passes == PASSES).then(|| findings(&fit))
+                move || {
+                    fit.advance()?;
+                    fit.is_settling = fit.passes + 1 == PASSES;
+                    (fit.passes == PASSES).then(|| findings(&fit))
+                }
             })
         };
         // A step of a scout is a quarter of its pass at most.
