@@ -1,8 +1,8 @@
-// npm run bench [-- PART...] [--no-peers | --reuse-peers]. Prints Markdown, and fails if a peer
-// finds a better solution.
+// npm run bench [-- PART...] [--peers]. Prints Markdown, and fails if a peer finds a better solution.
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { benchApp } from "./app.js";
 import { benchClasses } from "./classes.js";
 import { benchRounds, benchWorkers } from "./cluster.js";
@@ -23,12 +23,8 @@ const PARTS = {
   english: [benchEnglish],
   korean: [benchKorean],
   expansion: [benchEndlessWords, benchExpansionSpeed],
-  rules: [benchRules],
   classes: [benchClasses],
   inference: [benchInference],
-  coverage: [studyCoverage],
-  levels: [studyLevels],
-  "three-step": [studyThreeStep],
   topics: [benchTopicRace, benchTopicScaling],
   shapes: [benchShapes],
   streaming: [benchStreaming],
@@ -37,16 +33,32 @@ const PARTS = {
   app: [benchApp],
 };
 
-const hasPeers = !process.argv.includes("--no-peers") && installPeers();
-const asked = Object.entries(PARTS).filter(([name]) => process.argv.includes(name));
+/** These measure quality and not speed, and run only by name. */
+const STUDIES = {
+  rules: [benchRules],
+  coverage: [studyCoverage],
+  levels: [studyLevels],
+  "three-step": [studyThreeStep],
+};
+
+const all = new Map(Object.entries({ ...PARTS, ...STUDIES }));
+const { values, positionals } = parseArgs({
+  options: { peers: { type: "boolean", default: false } },
+  allowPositionals: true,
+});
+const asked = (positionals.length > 0 ? positionals : Object.keys(PARTS)).flatMap((name) => {
+  const parts = all.get(name);
+  if (!parts)
+    throw new Error(`There is no part "${name}". Choose from ${[...all.keys()].join(", ")}.`);
+  return parts;
+});
+const hasPeers = values.peers;
+if (hasPeers) installPeers();
 const scratch = mkdtempSync(join(tmpdir(), "latentkit-bench-"));
 try {
   console.log(`${cpus()[0].model}, ${availableParallelism()} processors, Node ${process.version}.`);
-  if (!hasPeers)
-    console.log("The peers are left out: they need micromamba and Maven, and no --no-peers.");
-  for (const [, parts] of asked.length > 0 ? asked : Object.entries(PARTS)) {
-    for (const part of parts) await part({ hasPeers, scratch });
-  }
+  if (!hasPeers) console.log("Add --peers to compare with other programs.");
+  for (const part of asked) await part({ hasPeers, scratch });
 } finally {
   rmSync(scratch, { recursive: true });
 }

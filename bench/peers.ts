@@ -35,11 +35,11 @@ const PEERS = {
 
 export type Peer = keyof typeof PEERS;
 
-/** Returns whether the peers are there. They need micromamba, and Maven for MALLET. */
-export function installPeers(): boolean {
+export function installPeers(): void {
   const stamp = join(FOLDER, "complete");
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === PYTHON_PEERS.join()) return true;
-  if (["micromamba", "mvn"].some((tool) => ask(tool, "--version") === undefined)) return false;
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === PYTHON_PEERS.join()) return;
+  if (["micromamba", "mvn"].some((tool) => ask(tool, "--version") === undefined))
+    throw new Error("The peers need micromamba, and Maven for MALLET.");
   const packages = ["r-base", "r-polca", "r-flexmix", "r-jsonlite", "python=3.12", "pip"];
   if (!existsSync(stamp))
     run("micromamba", ["create", "-y", "-q", "-p", FOLDER, "-c", "conda-forge", ...packages]);
@@ -47,7 +47,6 @@ export function installPeers(): boolean {
   const copy = ["dependency:copy-dependencies", `-DoutputDirectory=${MALLET}`];
   run("mvn", ["-q", "-f", "bench/peers/pom.xml", ...copy]);
   writeFileSync(stamp, PYTHON_PEERS.join());
-  return true;
 }
 
 /** Runs one of the scripts in bench/peers on one thread, and reads the JSON on its last line. */

@@ -1,183 +1,129 @@
-// Whole commands on generated data of many shapes, at a usual size and at ten times that.
-import { join } from "node:path";
-import { type Cost, timeCommand, timeCommandWithin } from "./ours.js";
+// Whole analyses on generated data of many shapes, through the command line, the library and a browser.
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { type Browser, chromium } from "playwright-core";
+import { ROOT } from "../scripts/shell.js";
+import { CHROMIUM, hostFolder } from "./chromium.js";
+import { built, type Cost, timeCommand, timeCommandWithin } from "./ours.js";
 import { printTable, time } from "./print.js";
-import { type Survey, writeRespondents } from "./respondents.js";
+import { SURVEY_SHAPES } from "./survey-shapes.js";
 import { TEXT_SHAPES } from "./text-shapes.js";
+
+/** One analysis. Its options have the library's names. */
+export interface Analysis<File = string> {
+  command: string;
+  files: File[];
+  options: Record<string, string | number | string[]>;
+  /** The corpus that `expand` starts from. */
+  base?: File;
+}
 
 export interface Shape {
   /** At the usual size. */
   title: string;
-  /** Writes the input into `folder` at `scale` times that size, and gives the command's arguments. */
-  prepare(folder: string, scale: number): Promise<string[]>;
+  /** Writes the input into `folder` at `scale` times that size. */
+  prepare(folder: string, scale: number): Promise<Analysis>;
 }
 
-const LONGEST_SECONDS = 60;
+const LONGEST_SECONDS = 20;
 
-function surveyShape(
-  title: string,
-  command: string,
-  survey: Survey,
-  grown: "rows" | "items" = "rows",
-): Shape {
-  return {
-    title,
-    async prepare(folder, scale) {
-      const [file, [name, ...options]] = [join(folder, "survey.csv"), command.split(" ")];
-      await writeRespondents(file, { ...survey, [grown]: scale * (survey[grown] ?? 0) });
-      const out = name === "inspect" ? [] : ["--out", join(folder, "out"), "--force"];
-      return [name, file, ...options, ...out];
-    },
-  };
+function argumentsOf({ command, files, options, base }: Analysis, out: string): string[] {
+  const flags = Object.entries({ ...options, ...(base && { base }) }).flatMap(([name, values]) => {
+    const words = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+    return [values]
+      .flat()
+      .flatMap((value) => [`${name.length > 1 ? "--" : "-"}${words}`, `${value}`]);
+  });
+  return [command, ...files, ...flags, ...(command === "inspect" ? [] : ["--out", out, "--force"])];
 }
 
-/** `use` gives the arguments for a fitted model and a file of new rows. */
-function modelShape(
-  title: string,
-  use: (model: string, file: string, rows: number) => string[],
-): Shape {
-  return {
-    title,
-    async prepare(folder, scale) {
-      const [file, fit] = [join(folder, "survey.csv"), join(folder, "fit")];
-      await writeRespondents(file, { ...PLAIN, rows: 2000 });
-      timeCommand([
-        "lca",
-        file,
-        "--items",
-        "q*",
-        "-k",
-        "8",
-        "--starts",
-        "5",
-        "--out",
-        fit,
-        "--force",
-      ]);
-      const rows = scale * PLAIN.rows;
-      await writeRespondents(file, { ...PLAIN, rows });
-      const args = use(join(fit, "model.safetensors"), file, rows);
-      return [...args, "--out", join(folder, "out"), "--force"];
-    },
-  };
+function withFiles<File>(analysis: Analysis, open: (file: string) => File): Analysis<File> {
+  const { files, base } = analysis;
+  return { ...analysis, files: files.map(open), base: base === undefined ? base : open(base) };
 }
 
-function byWave({ waves = 1 }: Survey): string {
-  return Array.from({ length: waves }, (_, wave) => `--items q*_${wave + 1}`).join(" ");
+/** From the files' bytes to the report, if the command has one. It also runs in a page, as text. */
+async function analyse(
+  library: typeof built,
+  { command, files, options, base }: Analysis<Promise<Uint8Array>>,
+): Promise<string | undefined> {
+  const run = Reflect.get(library, command === "sample-size" ? "sampleSize" : command);
+  const result = await run(...(await Promise.all(files)), {
+    ...options,
+    ...(base && { base: await base }),
+  });
+  const hasReport = !["predict", "simulate", "inspect"].includes(command);
+  return hasReport ? library.renderReport(result) : undefined;
 }
 
-const PLAIN: Survey = { rows: 100_000, classes: 8, items: 20 };
-const FOUR: Survey = { rows: 5000, classes: 4, items: 12 };
-const SHORT_PANEL: Survey = {
-  rows: 5000,
-  classes: 3,
-  items: 6,
-  levels: 2,
-  waves: 5,
-  covariates: 1,
-};
-const LONG_PANEL: Survey = { rows: 1000, classes: 3, items: 5, waves: 20, missing: 0.1 };
-const LCA = "lca --items q* -k 4";
+async function timeLibrary(analysis: Analysis): Promise<string> {
+  const began = performance.now();
+  await analyse(
+    built,
+    withFiles(analysis, async (file) => readFileSync(file)),
+  );
+  return time((performance.now() - began) / 1000);
+}
 
-const SHAPES: Shape[] = [
-  surveyShape("`lca`: 2,000 rows, 12 items, 1 to 6 classes", "lca --items q*", {
-    ...FOUR,
-    rows: 2000,
-  }),
-  surveyShape("`lca`: 5,000 rows, 12 items of 50 levels", LCA, { ...FOUR, levels: 50 }),
-  surveyShape(
-    "`lca`: 2,000 rows, 200 items, which grow",
-    LCA,
-    { ...FOUR, rows: 2000, items: 200 },
-    "items",
-  ),
-  surveyShape("`lca`: 5,000 rows, 60 items, 90% missing", LCA, {
-    ...FOUR,
-    items: 60,
-    missing: 0.9,
-  }),
-  surveyShape("`lca`: 100,000 rows, 20 items, 2 classes", "lca --items q* -k 2", {
-    ...PLAIN,
-    classes: 2,
-  }),
-  surveyShape("`lca`: 100,000 rows, 20 items, 8 classes", "lca --items q* -k 8", PLAIN),
-  surveyShape("`lca`: 5,000 rows, 30 items, 30 classes", "lca --items q* -k 30", {
-    ...FOUR,
-    classes: 30,
-    items: 30,
-  }),
-  surveyShape("`lca`: 5,000 rows in 20 groups", `${LCA} --group group`, { ...FOUR, groups: 20 }),
-  surveyShape("`lca`: 5,000 rows, 10 covariates", `${LCA} --covariates x*`, {
-    ...FOUR,
-    covariates: 10,
-  }),
-  surveyShape(
-    "`lca`: 5,000 rows, 10 counts, 10 measurements",
-    "lca --counts n* --continuous m* -k 4",
-    { ...FOUR, counts: 10, measurements: 10 },
-  ),
-  surveyShape("`lca`: 20,000 comments from 3,000 words", `${LCA} --text comment*`, {
-    ...FOUR,
-    rows: 20_000,
-    words: 3000,
-  }),
-  surveyShape(
-    "`lca`: 5,000 comments from 50,000 words, `--min-count 5`",
-    `${LCA} --text comment* --min-count 5`,
-    { ...FOUR, words: 50_000 },
-  ),
-  surveyShape("`lta`: 1,000 rows, 20 waves", `lta ${byWave(LONG_PANEL)} -k 3`, LONG_PANEL),
-  surveyShape(
-    "`lta`: 5,000 rows, 5 waves, a covariate on every transition",
-    `lta ${byWave(SHORT_PANEL)} --transition-covariates x1 -k 3`,
-    SHORT_PANEL,
-  ),
-  surveyShape(
-    "`lcpa`: 1,000 rows, 20 waves",
-    `lcpa ${byWave(LONG_PANEL)} --classes 3 -k 3`,
-    LONG_PANEL,
-  ),
-  surveyShape(
-    "`jlca`: 5,000 rows, 5 domains",
-    `jlca ${byWave(SHORT_PANEL)} --classes 3 -k 3`,
-    SHORT_PANEL,
-  ),
-  modelShape("`predict`: 100,000 rows, 20 items, 8 classes", (model, file) => [
-    "predict",
-    model,
-    file,
-  ]),
-  modelShape("`simulate`: as many", (model, _, rows) => ["simulate", model, "-n", String(rows)]),
-  surveyShape("`inspect`: 20,000 rows, 20 items, 10 numbers, a comment", "inspect", {
-    ...PLAIN,
-    rows: 20_000,
-    counts: 5,
-    measurements: 5,
-    words: 3000,
-  }),
-];
+/** In a new page: loading the library, the analysis, and then opening its report with every figure. */
+async function timeBrowser(
+  browser: Browser,
+  analysis: Analysis,
+  folder: string,
+): Promise<string[]> {
+  const [site, page] = await Promise.all([hostFolder(join(ROOT, "dist")), browser.newPage()]);
+  await page.route(`${site.url}data/*`, async (route) =>
+    route.fulfill({ path: join(folder, basename(route.request().url())) }),
+  );
+  await page.goto(`${site.url}LICENSES-npm.txt`);
+  const began = performance.now();
+  const report: string | undefined = await page.evaluate(`(async () => {
+    const open = async (name) => new Uint8Array(await (await fetch("data/" + name)).arrayBuffer());
+    const { files, base, ...rest } = ${JSON.stringify(withFiles(analysis, (file) => basename(file)))};
+    const opened = { ...rest, files: files.map(open), base: base && open(base) };
+    return (${analyse})(await import("./browser.js"), opened);
+  })()`);
+  const analysed = performance.now();
+  if (report) {
+    await page.goto("about:blank");
+    await page.setContent(report);
+    await page.waitForFunction(() => !document.querySelector(".drawing:not(:has(svg))"));
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+  const drawn = performance.now();
+  await page.close();
+  site.close();
+  return [time((analysed - began) / 1000), report ? time((drawn - analysed) / 1000) : ""];
+}
 
 function shown(run: Cost | undefined): string {
-  return run
-    ? `${time(run.seconds)}, ${Math.round(run.megabytes)} MB`
-    : `over ${LONGEST_SECONDS} s`;
+  return run ? time(run.seconds) : `over ${LONGEST_SECONDS} s`;
+}
+
+function withMemory({ seconds, megabytes }: Cost): string {
+  return `${time(seconds)}, ${Math.round(megabytes)} MB`;
 }
 
 export async function benchShapes({ scratch }: { scratch: string }): Promise<void> {
-  const rows: string[][] = [];
-  for (const { title, prepare } of [...SHAPES, ...TEXT_SHAPES]) {
+  const browser = CHROMIUM ? await chromium.launch({ executablePath: CHROMIUM }) : undefined;
+  const [rows, out]: [string[][], string] = [[], join(scratch, "out")];
+  for (const { title, prepare } of [...SURVEY_SHAPES, ...TEXT_SHAPES]) {
     const usual = await prepare(scratch, 1);
-    const [native, ...others] = ["native", "wasm", "js"].map((backend) =>
-      timeCommandWithin(LONGEST_SECONDS, [...usual, "--backend", backend]),
-    );
-    const tenfold = timeCommand([...(await prepare(scratch, 10)), "--backend", "native"]);
-    const row = [title, ...[native, tenfold, ...others].map(shown)];
-    console.error(row.join(" | "));
-    rows.push(row);
+    const on = (backend: string): string[] => [...argumentsOf(usual, out), "--backend", backend];
+    const native = withMemory(timeCommand(on("native")));
+    const others = [
+      ...["wasm", "js"].map((backend) => shown(timeCommandWithin(LONGEST_SECONDS, on(backend)))),
+      await timeLibrary(usual),
+      ...(browser ? await timeBrowser(browser, usual, scratch) : ["", ""]),
+    ];
+    const tenfold = withMemory(timeCommand(argumentsOf(await prepare(scratch, 10), out)));
+    rows.push([title, native, tenfold, ...others]);
+    console.error(rows.at(-1)?.join(" | "));
   }
+  await browser?.close();
   printTable(
-    "Whole commands on data of many shapes, with peak memory",
-    ["Command and usual size", "Native", "Native, ten times the size", "wasm", "js"],
+    "Whole analyses on data of many shapes",
+    ["Usual size", "Command", "Ten times the size", "wasm", "js", "Library", "Browser", "Figures"],
     rows,
   );
 }

@@ -1,7 +1,7 @@
 // Perplexity against time, beside the peers. Every model is scored by the same outside script.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { CACHE, ROOT } from "../scripts/shell.js";
+import { ROOT } from "../scripts/shell.js";
 import type { LdaOptions } from "../ts/node.js";
 import { drawCurves } from "./charts.js";
 import type { Setting } from "./classes.js";
@@ -18,10 +18,9 @@ interface Point {
 
 const BATCH_PEERS = ["tomotopy", "MALLET", "topica", "topica-cvb0"];
 const ONLINE_PEERS = ["gensim", "scikit-learn"];
-const BATCH_PASSES = [6, 12, 24, 44, 64, 100];
+const BATCH_PASSES = [4, 6, 8, 10, 12, 14, 16, 18, 20, 24, 32, 64];
 const ONLINE_PASSES = [1, 2, 5, 20];
 const NPMI_SLACK = 0.01;
-const CURVES = join(CACHE, "topic-curves");
 
 class Race {
   readonly curves: Record<string, Point[]> = {};
@@ -45,14 +44,8 @@ class Race {
     ]);
   }
 
-  /** The peers take about 40 minutes in all, so `--reuse-peers` takes their last curves on this machine. */
   runPeer(peer: string): void {
-    const file = join(CURVES, `${peer}-${this.corpus}-${this.k}.json`);
-    if (!process.argv.includes("--reuse-peers") || !existsSync(file)) {
-      mkdirSync(CURVES, { recursive: true });
-      writeFileSync(file, JSON.stringify(this.#script(peer, String(this.k))));
-    }
-    this.curves[peer] = JSON.parse(readFileSync(file, "utf8"));
+    this.curves[peer] = this.#script(peer, String(this.k));
   }
 
   /** The time covers the whole library call: the start, the fit, its scores and every document's shares. */
@@ -171,7 +164,7 @@ export async function benchTopicRace({ hasPeers, scratch }: Setting): Promise<vo
     return folder && hasPeers ? [20, 100].map((k) => new Race(corpus, k, folder, scratch)) : [];
   });
   if (races.length === 0)
-    return console.log("Skipped: the race of topic models needs the peers and ../shared.");
+    return console.log("Skipped: the race of topic models needs --peers and ../shared.");
   const rows: string[][][] = [];
   for (const race of races) {
     for (const peer of [...BATCH_PEERS, ...ONLINE_PEERS]) race.runPeer(peer);
