@@ -1,7 +1,7 @@
 use super::data::{Stack, select};
 use super::measurement::Measurement;
 use super::patterns::Patterns;
-use super::{Basis, Observations, Tree};
+use super::{Basis, Kind, Observations, Tree};
 use std::ops::Range;
 
 /// The nodes and patterns whose rows a measurement holds, in order.
@@ -86,6 +86,14 @@ impl Dataset {
     /// Whether it is one variable with one set of shares, which needs no pass through a tree.
     pub(super) fn is_plain(&self) -> bool {
         self.tree.nodes.len() == 1 && self.tree.groups() == 1 && self.tree.bases.is_empty()
+    }
+
+    /// The levels of each item, if it is plain and has nothing but items.
+    pub(super) fn plain_items(&self) -> Option<&[usize]> {
+        match self.tree.nodes[0].kinds.as_slice() {
+            [Kind::Categorical { levels }] if self.is_plain() => Some(levels),
+            _ => None,
+        }
     }
 
     /// Sets `flags` to 1 for each of these patterns that has no gap at this node, and else to 0.

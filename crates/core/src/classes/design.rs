@@ -72,6 +72,17 @@ impl Design {
         }
     }
 
+    /// The features of a row's answers to items.
+    pub fn answers(&self, row: usize, mut visit: impl FnMut(usize)) {
+        let mut first = 1;
+        for part in &self.parts {
+            if let Matrix::Items(items) = &part.matrix {
+                items.levels_of(row).for_each(|level| visit(first + level));
+            }
+            first += part.features;
+        }
+    }
+
     /// Lays out a matrix with one row per feature of the parts. Only items can be on the product
     /// scale.
     pub fn tabulate(&self, intercepts: &[f64], slopes: &[f64], scale: Scale) -> Tables {
@@ -123,6 +134,15 @@ impl Design {
                 Matrix::Sparse(sparse) => sparse.accumulate(first_row, weights, sums),
                 Matrix::Dense(dense) => dense.accumulate(first_row, weights, sums),
             }
+        }
+    }
+
+    /// The same for chosen rows of a design that has only items.
+    pub fn accumulate_items(&self, rows: &[u32], weights: &Grid, sums: &mut Tables) {
+        sums.constant.add_column_sums(weights);
+        for (part, sums) in self.parts.iter().zip(&mut sums.parts) {
+            let Matrix::Items(items) = &part.matrix else { panic!("the part is not of items") };
+            items.rows.accumulate_chosen(rows, weights, sums);
         }
     }
 

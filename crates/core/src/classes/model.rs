@@ -33,6 +33,7 @@ pub struct Collapse {
 }
 
 /// What an E-step yields.
+#[derive(Clone)]
 pub(super) struct Statistics {
     pub log_lik: f64,
     pub links: LinkSums,

@@ -70,6 +70,11 @@ impl PackedItems {
         Self { rows, combinations, levels: missing as usize }
     }
 
+    /// The levels that a row has.
+    pub fn levels_of(&self, row: usize) -> impl Iterator<Item = usize> {
+        self.rows.row(row).flat_map(|combination| self.combinations.row(combination))
+    }
+
     /// Combines a matrix by level into a table by combination.
     pub fn tabulate(&self, by_level: &[f64], classes: usize, scale: Scale) -> Grid {
         let neutral = if scale == Scale::Product { 1.0 } else { 0.0 };

@@ -83,24 +83,6 @@ pub fn add_scaled(to: &mut [f64], factor: f64, from: &[f64]) {
     );
 }
 
-/// The same for several factors and vectors in turn, which may be longer than `to`.
-pub fn add_combination<const N: usize>(to: &mut [f64], factors: [f64; N], from: [&[f64]; N]) {
-    let from = from.map(|values| &values[..to.len()]);
-    dispatch!(Level::new(), simd => {
-        let whole = to.len() / 8 * 8;
-        for at in (0..whole).step_by(8) {
-            let mut sum = f64x8::read(simd, to, at);
-            for (&factor, values) in factors.iter().zip(&from) {
-                sum += f64x8::read(simd, values, at) * factor;
-            }
-            sum.write(to, at);
-        }
-        for (factor, values) in factors.iter().zip(&from) {
-            to[whole..].iter_mut().zip(&values[whole..]).for_each(|(to, from)| *to += factor * from);
-        }
-    });
-}
-
 /// Lets the compiler use the machine's widest instructions for the plain loops of `work`, which
 /// must be marked `#[inline(always)]`.
 #[inline(always)]

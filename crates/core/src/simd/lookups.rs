@@ -41,7 +41,7 @@ impl Lookups {
         self.quads.entries().len()
     }
 
-    pub(super) fn row(&self, row: usize) -> impl Iterator<Item = usize> {
+    pub fn row(&self, row: usize) -> impl Iterator<Item = usize> {
         let features =
             self.quads.of_quad(row / QUAD).iter().map(move |slot| slot[row % QUAD] as usize);
         features.take_while(|&feature| feature < self.features)
@@ -60,6 +60,11 @@ impl Lookups {
     pub fn accumulate(&self, first_row: usize, weights: &Grid, sums: &mut Grid) {
         let quads = self.check(first_row, sums, weights);
         by_stride!(sums.stride(), accumulate(self, quads, weights, sums));
+    }
+
+    /// The same for these rows, whose weights are in their order.
+    pub fn accumulate_chosen(&self, rows: &[u32], weights: &Grid, sums: &mut Grid) {
+        by_stride!(sums.stride(), accumulate_chosen(self, rows, weights, sums));
     }
 
     fn check(&self, first_row: usize, by_feature: &Grid, by_row: &Grid) -> Range<usize> {
@@ -114,6 +119,25 @@ fn accumulate<S: Simd, V: Vector<S>>(
                     let sum = unsafe { sums.get_unchecked_mut(at..at + V::LEN) };
                     (V::from_slice(simd, sum) + row).store_slice(sum);
                 }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn accumulate_chosen<S: Simd, V: Vector<S>>(
+    simd: S,
+    lookups: &Lookups,
+    rows: &[u32],
+    weights: &Grid,
+    sums: &mut Grid,
+) {
+    let (stride, sums) = (sums.stride(), sums.padded_mut());
+    for (&row, weights) in rows.iter().zip(weights.padded().chunks_exact(stride)) {
+        for slot in lookups.quads.of_quad(row as usize / QUAD) {
+            let sums = &mut sums[slot[row as usize % QUAD] as usize * stride..][..stride];
+            for (sum, weight) in sums.chunks_exact_mut(V::LEN).zip(weights.chunks_exact(V::LEN)) {
+                (V::from_slice(simd, sum) + V::from_slice(simd, weight)).store_slice(sum);
             }
         }
     }

@@ -28,17 +28,19 @@ mod quads;
 mod skip_gram;
 mod sparse;
 mod topic_rows;
+mod triangle;
 
 pub use collapsed::{Block, Entry, Sweep, UNIT};
 pub use columns::{Columns, combine, compare_products};
 pub use dense::Dense;
-pub use elementwise::{add_combination, add_scaled, dot, ln_in_place, vectorised};
+pub use elementwise::{add_scaled, dot, ln_in_place, vectorised};
 pub use grid::Grid;
 pub use inference::{add_scaled_rows, weigh_words};
 pub use lookups::Lookups;
 pub use skip_gram::{TARGETS, Window, learn_window};
 pub use sparse::Sparse;
 pub use topic_rows::TopicRows;
+pub use triangle::add_outer_products;
 
 use fearless_simd::{Simd, SimdFloat};
 

@@ -147,6 +147,45 @@ proptest! {
     }
 }
 
+/// Items in two sets are the same model, but take a whole E-step for each parameter.
+#[test]
+fn errors_of_items_equal_those_from_a_pass_per_parameter() {
+    let errors = |case: &Case, parameters: &[f64]| {
+        let request = inference::Request {
+            parameters: parameters.to_vec(),
+            clusters: None,
+            links_only: false,
+        };
+        let job = inference::standard_errors(case.model(&case.classes), request, Vec::new());
+        let errors = Jobs::new([job]).step(100_000).unwrap().remove(0);
+        [errors.parameters, errors.margins].concat()
+    };
+    let mut compared = 0;
+    for mut case in
+        [wide(0, 1500), plain(1, 1, 3, 1500), plain(2, 1, 4, 1500), plain(11, 1, 6, 1500)]
+    {
+        let ([Kind::Categorical { levels }], [Values::Levels(columns)]) =
+            (&case.tree.nodes[0].kinds[..], &case.observations.values[0][..])
+        else {
+            panic!("the case has only items")
+        };
+        let (mut levels, mut columns) = (levels.clone(), columns.clone());
+        let origins = vec![Origin::Given(case.parameters.clone())];
+        let fitted = fit(&case.model(&case.classes), origins, PRECISE, 1000).remove(0).parameters;
+        let by_item = errors(&case, &fitted);
+        let (more_levels, more_columns) = (levels.split_off(3), columns.split_off(3));
+        case.tree.nodes[0].kinds =
+            [levels, more_levels].map(|levels| Kind::Categorical { levels }).into();
+        case.observations.values[0] = [columns, more_columns].map(Values::Levels).into();
+        for (ours, theirs) in by_item.into_iter().zip(errors(&case, &fitted)) {
+            assert_eq!(ours.is_nan(), theirs.is_nan());
+            assert!(ours.is_nan() || (ours / theirs - 1.0).abs() < 1e-5, "{ours} {theirs}");
+            compared += usize::from(!ours.is_nan());
+        }
+    }
+    assert!(compared > 900, "{compared}");
+}
+
 #[test]
 fn neither_threads_nor_pauses_change_a_digit() {
     let has_all = |seed: &u64| {

@@ -2,14 +2,16 @@
 //!
 //! An E-step gives the exact gradient, so one pass with a parameter nudged gives a column of the
 //! information. A column of the sandwich's filling is a gradient too: that of the rows, each weighted by
-//! its cluster's score. So nothing is held per row and parameter.
+//! its cluster's score. So nothing is held per row and parameter. A plain model of items needs only one
+//! pass for all the columns of an item: see [`super::item_responses`].
 
 use super::coefficients::coefficients;
 use super::coordinates::{Coordinate, coordinates};
 use super::covariance::{Covariance, Jacobian};
+use super::item_responses::{Item, ItemResponses};
 use super::sweep::Sweep;
 use crate::classes::margins::{Margin, margins};
-use crate::classes::model::Model;
+use crate::classes::model::{Model, Statistics};
 use crate::parallel;
 use crate::simd::add_scaled;
 use serde::{Deserialize, Serialize};
@@ -28,9 +30,16 @@ pub struct Request {
 
 /// What one nudge shows.
 struct Column {
+    index: usize,
     information: Vec<f64>,
     filling: Option<Vec<f64>>,
     changes: Vec<(usize, f64)>,
+}
+
+/// The coordinates whose columns are worked out together.
+struct Batch {
+    coordinates: Vec<usize>,
+    item: Option<usize>,
 }
 
 /// The fit, and what every nudge is compared with.
@@ -43,6 +52,21 @@ pub struct Base {
     pub pattern_log_liks: Vec<f64>,
     /// The parameters, the margins' shares and the coefficients.
     estimates: Vec<f64>,
+    responses: Option<ItemResponses>,
+    batches: Vec<Batch>,
+}
+
+fn batches(coordinates: &[Coordinate], responses: Option<&ItemResponses>) -> Vec<Batch> {
+    let spans = responses.map_or(&[][..], |responses| &responses.spans);
+    let of_item = |item| Batch { coordinates: Vec::new(), item: Some(item) };
+    let mut batches = Vec::from_iter((0..spans.len()).map(of_item));
+    for (index, Coordinate { span, .. }) in coordinates.iter().enumerate() {
+        match spans.iter().position(|item| item.contains(&span.start)) {
+            Some(item) => batches[item].coordinates.push(index),
+            None => batches.push(Batch { coordinates: vec![index], item: None }),
+        }
+    }
+    batches
 }
 
 pub fn shares(model: &Model, parameters: &[f64]) -> Vec<(f64, f64)> {
@@ -66,7 +90,10 @@ impl Base {
             .retain(|coordinate| !request.links_only || coordinate.span.start < model.layout.links);
         // Of the two values for a pair, that from nudging the larger has less rounding error.
         coordinates.sort_by(|a, b| a.information.total_cmp(&b.information));
+        let responses = ItemResponses::new(&model, parameters);
         Self {
+            batches: batches(&coordinates, responses.as_ref()),
+            responses,
             gradient: model.score(&statistics, parameters),
             pattern_log_liks: model.pattern_log_liks(parameters),
             estimates: with_derived(&model, parameters.clone(), &is_boundary),
@@ -83,27 +110,40 @@ impl Base {
 
     /// How much the gradient along each coordinate is lower at these parameters.
     pub fn drop_at(&self, moved: &[f64], step: f64) -> Vec<f64> {
-        let mut drop = self.model.score(&self.model.expect(moved, self.model.all_shards()), moved);
+        self.drop_with(&self.model.expect(moved, self.model.all_shards()), moved, step)
+    }
+
+    fn drop_with(&self, statistics: &Statistics, moved: &[f64], step: f64) -> Vec<f64> {
+        let mut drop = self.model.score(statistics, moved);
         drop.iter_mut()
             .zip(&self.gradient)
             .for_each(|(after, before)| *after = (before - *after) / step);
         self.slopes(&drop)
     }
 
-    fn column(&self, coordinate: &Coordinate) -> Column {
-        let model = &*self.model;
-        let (mut moved, step) =
-            coordinate.nudged(&self.request.parameters, model.data.total_weight());
-        let information = self.drop_at(&moved, step);
+    fn columns(&self, Batch { coordinates, item }: &Batch) -> Vec<Column> {
+        let item = self.responses.as_ref().zip(*item).map(|(of, at)| of.of_item(&self.model, at));
+        coordinates.iter().map(|&index| self.column(index, item.as_ref())).collect()
+    }
+
+    fn column(&self, index: usize, item: Option<&Item>) -> Column {
+        let (model, parameters) = (&*self.model, &self.request.parameters);
+        let coordinate = &self.coordinates[index];
+        let (mut moved, step) = coordinate.nudged(parameters, model.data.total_weight());
+        let statistics = match item {
+            Some(item) => item.statistics(coordinate.span.start, parameters, &moved),
+            None => model.expect(&moved, model.all_shards()),
+        };
+        let information = self.drop_with(&statistics, &moved, step)[..=index].to_vec();
         let filling =
             self.request.clusters.as_ref().map(|clusters| self.filling(clusters, &moved, step));
         if coordinate.span.start < model.layout.links {
             moved = with_derived(model, moved, &self.is_boundary);
         }
-        let changes =
-            moved.iter().zip(&self.estimates).map(|(after, before)| (after - before) / step);
-        let changes = changes.enumerate().filter(|(_, change)| change.abs() > 0.0).collect();
-        Column { information, filling, changes }
+        let changes = moved.iter().zip(&self.estimates).map(|(after, before)| after - before);
+        let changes = changes.enumerate().filter(|(_, change)| change.abs() > 0.0);
+        let changes = changes.map(|(at, change)| (at, change / step)).collect();
+        Column { index, information, filling, changes }
     }
 
     fn filling(&self, clusters: &[u32], moved: &[f64], step: f64) -> Vec<f64> {
@@ -135,6 +175,7 @@ impl Base {
 
 #[derive(Serialize, Deserialize)]
 pub struct Information {
+    batches_done: usize,
     /// The lower triangle.
     information: Vec<Vec<f64>>,
     filling: Vec<Vec<f64>>,
@@ -148,10 +189,12 @@ pub struct Information {
 
 impl Information {
     pub fn new(base: &Base) -> Self {
+        let count = base.coordinates.len();
         Self {
+            batches_done: 0,
             jacobians: vec![Vec::new(); base.estimates.len()],
-            information: Vec::new(),
-            filling: Vec::new(),
+            information: vec![Vec::new(); count],
+            filling: vec![Vec::new(); if base.request.clusters.is_some() { count } else { 0 }],
             sweep: None,
             is_inverted: false,
             half_sandwich: Vec::new(),
@@ -162,19 +205,17 @@ impl Information {
     pub fn advance(&mut self, base: &Base) -> bool {
         let (count, batch) = (base.coordinates.len(), parallel::thread_count());
         let Some(sweep) = &mut self.sweep else {
-            let next = &base.coordinates[self.information.len()..];
-            for mut column in parallel::map(batch.min(next.len()), |at| base.column(&next[at])) {
-                let index = self.information.len();
-                column
-                    .changes
-                    .iter()
-                    .for_each(|&(at, change)| self.jacobians[at].push((index, change)));
-                column.information.truncate(index + 1);
-                column.information.shrink_to_fit();
-                self.information.push(column.information);
-                self.filling.extend(column.filling);
+            let next = &base.batches[self.batches_done..];
+            let found = parallel::map(batch.min(next.len()), |at| base.columns(&next[at]));
+            self.batches_done += found.len();
+            for Column { index, information, filling, changes } in found.into_iter().flatten() {
+                changes.iter().for_each(|&(at, change)| self.jacobians[at].push((index, change)));
+                self.information[index] = information;
+                if let Some(filling) = filling {
+                    self.filling[index] = filling;
+                }
             }
-            if self.information.len() == count {
+            if self.batches_done == base.batches.len() {
                 self.sweep = Some(Sweep::new(std::mem::take(&mut self.information), LEAST_PIVOT));
             }
             return false;

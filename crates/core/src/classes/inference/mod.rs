@@ -8,6 +8,7 @@ mod errors;
 mod identification;
 mod influence;
 mod information;
+mod item_responses;
 mod outcomes;
 mod residuals;
 mod sweep;

@@ -1,9 +1,9 @@
 use crate::parallel;
-use crate::simd::{add_combination, add_scaled};
+use crate::simd::{add_outer_products, add_scaled};
 use serde::{Deserialize, Serialize};
 
 /// A large matrix is read once for this many pivots.
-const BATCH: usize = 8;
+const BATCH: usize = 32;
 
 /// Inverts a symmetric matrix by the sweep operator (Goodnight 1979), a few pivots at a time. It
 /// takes the largest pivot first, so whatever makes the matrix singular is left at the end.
@@ -54,13 +54,8 @@ impl Sweep {
         if batch.is_empty() {
             return false;
         }
-        batch.resize(BATCH, (vec![0.0; size], 0.0));
-        let columns: [&[f64]; BATCH] = std::array::from_fn(|at| batch[at].0.as_slice());
         parallel::map_items(self.rows.chunks_mut(256).collect(), |rows| {
-            for row in rows {
-                let factors = std::array::from_fn(|at| batch[at].1 * columns[at][row.len() - 1]);
-                add_combination(row, factors, columns);
-            }
+            add_outer_products(rows, &batch);
         });
         true
     }
