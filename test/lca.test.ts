@@ -1,10 +1,13 @@
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Random } from "../bench/random.js";
-import { lca } from "../dist/node.js";
-import { BACKENDS, digits, range } from "./support/setup.js";
+import { writeRespondents } from "../bench/respondents.js";
+import { lca, readTable } from "../dist/node.js";
+import { BACKENDS, digits, range, scratchFolder } from "./support/setup.js";
 import { logJoint, logLikelihood, logSumExp, survey, TRUTH } from "./support/survey.js";
 
+const scratch = scratchFolder();
 const MIXED = { items: "a,b,d", counts: "visits", continuous: "income", text: "note", maxShare: 1 };
 const near = (values, within) =>
   values.map((value) =>
@@ -248,4 +251,16 @@ describe.each(BACKENDS)("lca on %s", (backend) => {
     const together = await Promise.all([1, 2, 3].map(fit));
     expect(together.map(digits)).toEqual([await fit(1), await fit(2), await fit(3)].map(digits));
   });
+});
+
+test("with surplus classes on costly data, the default beats four times as many plain starts", async () => {
+  const file = join(scratch, "levels.csv");
+  await writeRespondents(file, { rows: 3000, classes: 3, items: 10, levels: 40 });
+  const table = await readTable(file);
+  const fit = async (options) =>
+    (await lca(table, { items: "q*", k: 5, se: false, ...options })).fits[0];
+  const usual = await fit();
+  expect(usual.starts).toMatchObject({ run: 75, atBest: 0 });
+  const plain = await fit({ starts: 4 * usual.starts.run, tolerance: 1e-5 });
+  expect(usual.logLik).toBeGreaterThan(plain.logLik + 5);
 });

@@ -9,6 +9,7 @@ import { findLabelColumns } from "../io/row-labels.js";
 import { summariseText } from "../text/summary.js";
 import type { ClassCommand } from "./commands.js";
 import { checkBootstrap, invarianceTest, possibleFreedoms } from "./comparisons.js";
+import { isSparse } from "./cost.js";
 import { type Dataset, prepareDataset, requireRows } from "./dataset.js";
 import type { Fitted } from "./fit.js";
 import { bivariateResiduals } from "./goodness.js";
@@ -25,8 +26,8 @@ import {
   measurementsOf,
   type RowClasses,
 } from "./result.js";
+import { DEFAULT_MAX_ITERATIONS, DEFAULT_TOLERANCE } from "./runs.js";
 import { scanSizes } from "./scan.js";
-import { DEFAULT_MAX_ITERATIONS, DEFAULT_TOLERANCE, isSparse } from "./search.js";
 import type { InvarianceTest } from "./tests.js";
 import { readAuxiliaries, threeStep } from "./three-step.js";
 import { typicalAnswers } from "./typical-answers.js";

@@ -2,11 +2,11 @@
 import type { ClassifiedNode } from "../engine/generated/protocol.js";
 import { sum } from "../io/sums.js";
 import { counted } from "../io/wording.js";
+import { firstSteps } from "./cost.js";
 import { type Dataset, hold } from "./dataset.js";
 import { solutionOf } from "./errors.js";
 import { describeClassification, type Fitted } from "./fit.js";
 import { copyMeasurements, layoutOf } from "./model.js";
-import { firstSteps } from "./search.js";
 
 export const FLOOR = 1e-12;
 /** Below this entropy, the corrections themselves are uncertain. */

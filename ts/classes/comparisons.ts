@@ -2,10 +2,12 @@
 import { InputError } from "../engine/errors.js";
 import { DEFAULT_SEED } from "../engine/options.js";
 import { formatCount } from "../io/wording.js";
+import { firstSteps, isSparse } from "./cost.js";
 import { type Dataset, hold } from "./dataset.js";
 import {
   areErrorsCheap,
   chiSquaredTest,
+  ERROR_ALLOWANCE,
   MOST_PARAMETERS,
   type Solved,
   solutionOf,
@@ -16,7 +18,8 @@ import { bicOf, type Fitted } from "./fit.js";
 import { identifiable } from "./goodness.js";
 import { copyMeasurements, type Freedom, groupCount, layoutOf } from "./model.js";
 import type { ClassOptions } from "./options.js";
-import { DEFAULT_MAX_ITERATIONS, firstSteps, isSparse, Searcher } from "./search.js";
+import { DEFAULT_MAX_ITERATIONS } from "./runs.js";
+import { searchMaximum } from "./search.js";
 import type { BootstrapTest, InvarianceTest } from "./tests.js";
 
 const BOOTSTRAP = { draws: 100, starts: 20, tolerance: 1e-8, mostRows: 1e7 };
@@ -106,16 +109,17 @@ export async function invarianceTest(
     { layout: layoutOf(structure, sizes), parameters: fitted.parameters },
     { layout, parameters: known },
   );
-  const { best, atBest, effort } = await new Searcher(
+  const { best, atBest, effort } = await searchMaximum(
     rival,
     sizes,
     options,
     `Invariance over ${over}`,
-  ).search(known);
+    known,
+  );
 
   const isAffordable = fit.scaling
     ? parameters <= MOST_PARAMETERS
-    : areErrorsCheap(rival, sizes, parameters, effort);
+    : areErrorsCheap(rival, sizes, parameters, ERROR_ALLOWANCE.selected * effort);
   const errors =
     best && fit.sharesSe && isAffordable
       ? await standardErrors(

@@ -1,6 +1,7 @@
 // What rules a model out, and what a reader of it must be told.
 import { counted, formatCount, listed, quoted } from "../io/wording.js";
 import { type ClassCommand, classCount } from "./commands.js";
+import { isSparse } from "./cost.js";
 import type { Dataset } from "./dataset.js";
 import type { Fitted } from "./fit.js";
 import { cellCount, identifiable } from "./goodness.js";
@@ -9,7 +10,7 @@ import { measurementName } from "./measurements.js";
 import { layoutOf } from "./model.js";
 import type { Criterion } from "./options.js";
 import { type ClassFit, measurementsOf } from "./result.js";
-import { isSparse, type Search } from "./search.js";
+import type { Search } from "./search.js";
 
 /** Classes whose parameters all agree this closely are one class twice. */
 const DUPLICATE = 1e-3;

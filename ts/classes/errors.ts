@@ -1,15 +1,20 @@
 // Standard errors, and when they are worth their time.
 import type { Engine } from "../engine/engine.js";
 import type { Errors, Estimates, Solution } from "../engine/generated/protocol.js";
+import { firstSteps, passCost } from "./cost.js";
 import type { Held } from "./dataset.js";
-import { firstSteps, passCost } from "./search.js";
+import type { Structure } from "./model.js";
 import type { ChiSquaredTest } from "./tests.js";
 
 /** The information matrix of this many takes 400 MB. */
 export const MOST_PARAMETERS = 10_000;
 /** In values read: a few hundredths of a second. */
 const NEGLIGIBLE = 1e8;
-const AS_LONG_AS_THE_FIT = 1.5;
+/** Measured: of a pass, for a parameter of an item, and of a value read, for each step of the inverse. */
+const ITEM_SHARE = 1 / 4;
+const INVERSE_SHARE = 1 / 12;
+/** The passes that errors may take unasked, for each of the search's. */
+export const ERROR_ALLOWANCE = { selected: 1.5, other: 0.25 };
 
 /** One maximum of some data. */
 export interface Solved {
@@ -21,19 +26,24 @@ export function solutionOf({ dataset, engine }: Held, { sizes, parameters }: Sol
   return { dataset, classes: sizes, parameters, threads: engine.threads };
 }
 
-/** `effort` is the number of passes that the search made. */
+/** Whether the core can take the columns of a whole item in one pass. */
+function hasOnlyItems({ variables, group, bases }: Structure): boolean {
+  const isPlain = variables.length === 1 && !group && bases.length === 0;
+  return isPlain && variables[0].sets.every(({ family }) => family === "categorical");
+}
+
+/** Whether errors take no longer than this many passes, or too little time to notice. */
 export function areErrorsCheap(
   data: Held & { clusters?: unknown },
   sizes: number[],
   parameters: number,
-  effort: number,
+  passes: number,
 ): boolean {
   const pass = passCost(data, sizes);
-  const cost = (data.clusters ? 3 : 1) * (parameters * pass + parameters ** 3 / 2);
-  return (
-    parameters <= MOST_PARAMETERS &&
-    cost <= Math.max(NEGLIGIBLE, AS_LONG_AS_THE_FIT * effort * pass)
-  );
+  const columns = parameters * pass * (hasOnlyItems(data.structure) ? ITEM_SHARE : 1);
+  const sandwich = data.clusters ? 2 * parameters * pass + parameters ** 3 : 0;
+  const cost = columns + INVERSE_SHARE * parameters ** 3 + sandwich;
+  return parameters <= MOST_PARAMETERS && cost <= Math.max(NEGLIGIBLE, passes * pass);
 }
 
 /**

@@ -4,14 +4,15 @@ import { counted, formatCount } from "../io/wording.js";
 import type { ClassCommand } from "./commands.js";
 import { classCount } from "./commands.js";
 import { bootstrapTest } from "./comparisons.js";
+import { isSparse } from "./cost.js";
 import type { Dataset } from "./dataset.js";
 import { edgeWarnings, fitWarnings, whyImpossible, whyNoSolution } from "./diagnostics.js";
-import { areErrorsCheap, MOST_PARAMETERS, solutionOf } from "./errors.js";
+import { areErrorsCheap, ERROR_ALLOWANCE, MOST_PARAMETERS, solutionOf } from "./errors.js";
 import { describeFit, type Fitted, type Found } from "./fit.js";
 import { hasFullTable } from "./goodness.js";
 import type { ClassOptions } from "./options.js";
 import type { ClassFit } from "./result.js";
-import { isSparse, type Search, Searcher } from "./search.js";
+import { type Search, searchMaximum } from "./search.js";
 
 /** A relative entropy at which the classes are all but the same. */
 const NO_SEPARATION = 0.01;
@@ -30,7 +31,7 @@ async function find(
   options: ClassOptions,
 ): Promise<{ search: Search; found?: Omit<Found, "freeParameters"> }> {
   const sizes = scan.sizesAt(k);
-  const search = await new Searcher(data, sizes, options, classCount(k, scan.command)).search();
+  const search = await searchMaximum(data, sizes, options, classCount(k, scan.command));
   const { best } = search;
   if (!best) return { search };
   const parameters = await data.engine.call(
@@ -58,8 +59,8 @@ export async function scanSizes(
     );
   }
   const tableFit = hasFullTable(data);
-  const wantsErrors = ({ sizes, freeParameters, search }: Found): boolean =>
-    options.se ?? areErrorsCheap(data, sizes, freeParameters, search.effort);
+  const wantsErrors = ({ sizes, freeParameters, search }: Found, allowance: number): boolean =>
+    options.se ?? areErrorsCheap(data, sizes, freeParameters, allowance * search.effort);
   const [all, refusals, skips] = [[] as Fitted[], [] as string[], [] as string[]];
   const end = ks.findIndex((k, index) => whyImpossible(data, k, "", data.freeParameters[index]));
   const sideBySide = engine.hasCluster ? ks.slice(0, end < 0 ? undefined : end) : [];
@@ -76,7 +77,8 @@ export async function scanSizes(
     const sized = found && { ...found, freeParameters };
     // Errors of word rates take long enough that only the selected model gets them unasked.
     const errors =
-      sized !== undefined && (isSparse(data) ? options.se === true : wantsErrors(sized));
+      sized !== undefined &&
+      (isSparse(data) ? options.se === true : wantsErrors(sized, ERROR_ALLOWANCE.other));
     const fitted = sized && (await describeFit(data, sized, { errors, tableFit }));
     // When starts collapse, the few that do not may just never have told their classes apart.
     if (!fitted || (search.collapse && !hasSeparateClasses(fitted.fit))) {
@@ -103,7 +105,7 @@ export async function scanSizes(
   // Without the model's errors, those of a three-step analysis would be too small.
   const hasThirdStep = data.columns.predictors.length + data.columns.outcomes.length > 0;
   const needsErrors = hasThirdStep && (options.se ?? all[at].freeParameters <= MOST_PARAMETERS);
-  if (!all[at].fit.sharesSe && (needsErrors || wantsErrors(all[at]))) {
+  if (!all[at].fit.sharesSe && (needsErrors || wantsErrors(all[at], ERROR_ALLOWANCE.selected))) {
     const { bootstrap } = all[at].fit;
     all[at] = await describeFit(data, all[at], { errors: true, tableFit });
     all[at].fit.bootstrap = bootstrap;

@@ -12,7 +12,7 @@ import { standardErrors, waldTest } from "./errors.js";
 import type { Fitted } from "./fit.js";
 import { layoutOf, type Structure, treeOf } from "./model.js";
 import { describeRegression } from "./regression.js";
-import { Searcher } from "./search.js";
+import { Runs } from "./runs.js";
 import type { ClassOutcome, ThreeStep } from "./tests.js";
 
 /** The columns, read before any fit so that a fault in them is found at once. */
@@ -93,12 +93,9 @@ async function regress(
   start.set(shares);
   const known = levels.flatMap((_, to) => errors.map((row) => Math.max(row[to], FLOOR)));
   start.set(known, start.length - known.length);
-  const { parameters, converged } = await new Searcher(
-    held,
-    sizes,
-    {},
-    "Three-step analysis",
-  ).climb(start);
+  const { parameters, converged } = await new Runs(held, sizes, {}, "Three-step analysis").climb(
+    start,
+  );
   const inferred = await standardErrors({ ...held, clusters }, { sizes, parameters }, { earlier });
   const { separation, ...regression } = await describeRegression(held, inferred, true);
   if (separation || !converged)

@@ -2,14 +2,15 @@
 //!
 //! A row with a rare word gives that word a rate in its own class, while the rate elsewhere is zero.
 //! EM can then never move the row, even if the likelihood would rise once the rates followed it.
-//! Here each row is scored as if the rates did follow it.
+//! Here each row is scored as if the rates did follow it. Many items, or many levels, hold a row in
+//! the same way.
 
 use super::family::FLOOR;
 use super::measurement::{Densities, Measurement};
 use super::model::{Model, Statistics};
 use super::pass::LOWEST_EVIDENCE;
 use crate::random::Random;
-use crate::simd::{Grid, ln_in_place};
+use crate::simd::{Grid, Scale, ln_in_place};
 use rand::RngExt;
 use rand_distr::Gumbel;
 use std::f64::consts::E;
@@ -36,8 +37,9 @@ pub fn reseat(
     let mut fitted = parameters.to_vec();
     model.maximise(&statistics, &mut fitted);
     let (current, fitted) = (model.densities(parameters), model.densities(&fitted));
+    let has_only_items = model.data.plain_items().is_some();
     let gumbel = Gumbel::new(0.0, 1.0).expect("the scale is positive");
-    let (mut counts, mut ratios) = (Vec::new(), Vec::new());
+    let (mut powers, mut ratios) = (Vec::new(), Vec::new());
     model.expect_adjusted(parameters, shards, &mut |measurement, first, tile| {
         let Measurement { design, weights, .. } = &model.data.measurements[measurement];
         let (telling, totals, classes) =
@@ -45,6 +47,13 @@ pub fn reseat(
         let score = |Densities { tables, scale }: &Densities| {
             let mut scores = Grid::zeros(tile.rows(), classes);
             design.score(first, tile.rows(), tables, *scale, &mut scores);
+            if *scale == Scale::Product {
+                for row in 0..scores.rows() {
+                    let densities = scores.row_mut(row);
+                    densities.iter_mut().for_each(|value| *value = value.max(f64::MIN_POSITIVE));
+                    ln_in_place(densities);
+                }
+            }
             scores
         };
         let mut scores = score(&fitted[measurement]);
@@ -53,24 +62,36 @@ pub fn reseat(
         }
         for (at, &weight) in (0..tile.rows()).zip(&weights[first..]) {
             let (shares, scores) = (tile.row_mut(at), scores.row_mut(at));
-            counts.clear();
+            powers.clear();
             ratios.clear();
+            let mut add = |feature: usize, count: f64, power: f64| {
+                powers.push(power);
+                let by_class = totals[feature * classes..].iter().zip(&*shares).zip(totals);
+                ratios.extend(by_class.map(|((total, share), size)| {
+                    tally_on_joining(total - share * count, weight * count)
+                        / total.max(FLOOR * size)
+                }));
+            };
+            if has_only_items {
+                let mut answers = 0.0;
+                design.answers(first + at, |feature| {
+                    answers += 1.0;
+                    add(feature, 1.0, 1.0);
+                });
+                // The size of the class divides the tally of each answer.
+                add(0, 1.0, -answers);
+            }
             design.sparse_row(first + at, |feature, count| {
                 if weight * count > telling[feature] {
-                    counts.push(count);
-                    let by_class = totals[feature * classes..].iter().zip(&*shares).zip(totals);
-                    ratios.extend(by_class.map(|((total, share), size)| {
-                        tally_on_joining(total - share * count, weight * count)
-                            / total.max(FLOOR * size)
-                    }));
+                    add(feature, count, count);
                 }
             });
-            if counts.is_empty() || weight == 0.0 {
+            if powers.is_empty() || weight == 0.0 {
                 continue;
             }
             ln_in_place(&mut ratios);
-            for (count, logs) in counts.iter().zip(ratios.chunks_exact(classes)) {
-                scores.iter_mut().zip(logs).for_each(|(score, log)| *score += count * log);
+            for (power, logs) in powers.iter().zip(ratios.chunks_exact(classes)) {
+                scores.iter_mut().zip(logs).for_each(|(score, log)| *score += power * log);
             }
             if would_move(scores, shares, weight) {
                 scores

@@ -20,6 +20,9 @@ const OFF_ZERO: Stage = Stage::Smoothed { average_rows: 1.0 };
 const ROUGH_CLIMB: Stage = Stage::Climb { tolerance: 1e-3, most_passes: 50 };
 /// Smoothing begins at this share of a class's rows, and fades until it is a tenth of a row.
 const FIRST_SMOOTHING: f64 = 0.05;
+/// In rows. It frees the rare answers that a refit inherits at zero; more would wash out a small class.
+const MOST_REFIT_SMOOTHING: f64 = 50.0;
+const SCARCE_ANSWERS: f64 = 0.25;
 const FADING: f64 = 0.7;
 const LAST_SMOOTHING: f64 = 0.1;
 /// A random start takes those steps, and reseats rows, on a sample of at most this many shards.
@@ -107,9 +110,16 @@ impl Run {
                 stages.push(Stage::Reseat { noise: random.random_range(0.0..1.5) });
                 from
             }
+            Origin::Shaken(from) if has_scarce_answers(model) && random.random_bool(0.3) => {
+                stages.push(Stage::Reseat { noise: random.random_range(0.0..2.0) });
+                from
+            }
             Origin::Shaken(from) => {
                 if effort.sparse {
                     stages.extend([ROUGH_CLIMB, Stage::Reseat { noise: 0.0 }]);
+                } else if random.random_bool(0.8) {
+                    let most = MOST_REFIT_SMOOTHING.min(FIRST_SMOOTHING * class_rows(model));
+                    stages.extend(fading(most * random.random_range(0.3..1.0)));
                 }
                 start::shaken(model, from, &mut random)
             }
@@ -124,8 +134,7 @@ impl Run {
                 }
                 if effort.sparse {
                     let width = shards.min(MOST_SPARSE_SHARDS);
-                    let classes = model.layout.measurements[0].classes;
-                    let rows = model.data.total_weight() / (shards / width * classes) as f64;
+                    let rows = class_rows(model) / (shards / width) as f64;
                     stages.extend(fading(FIRST_SMOOTHING * rows));
                     stages.extend([ROUGH_CLIMB, Stage::Reseat { noise: 0.0 }]);
                     if width < shards {
@@ -211,6 +220,17 @@ impl Run {
         }
         self.plan.pop_front();
     }
+}
+
+fn class_rows(model: &Model) -> f64 {
+    model.data.total_weight() / model.layout.measurements[0].classes as f64
+}
+
+/// Whether a row's own answers raise its log-likelihood in its class by much. They do so by about the
+/// parameters per row.
+fn has_scarce_answers(model: &Model) -> bool {
+    let per_row = model.free_parameters() as f64 / model.data.total_weight();
+    model.data.plain_items().is_some() && per_row > SCARCE_ANSWERS
 }
 
 fn fading(first: f64) -> impl Iterator<Item = Stage> {

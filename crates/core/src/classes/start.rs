@@ -108,7 +108,12 @@ fn with_classes_shaken(
     random: &mut Random,
 ) -> Vec<f64> {
     let Block { span, classes, .. } = &model.layout.measurements[measurement];
-    let (dropped, split) = (pick(*classes, random), pick(*classes, random));
+    let (mut dropped, split) = (pick(*classes, random), pick(*classes, random));
+    if model.data.is_plain() {
+        // A class that can be spared is more often small.
+        let other = pick(*classes, random);
+        dropped = if parameters[other] < parameters[dropped] { other } else { dropped };
+    }
     if dropped != split && random.random_bool(0.7) {
         let first = if model.data.is_plain() { 0 } else { span.start };
         parameters[first..span.end].chunks_mut(*classes).for_each(|row| row[dropped] = row[split]);
@@ -117,7 +122,7 @@ fn with_classes_shaken(
             shares[to] += std::mem::take(&mut shares[from]);
         });
     }
-    let moved = random.random_range(0.3..0.9);
+    let moved = random.random_range(0.1..0.9);
     reassigned(model, measurement, &parameters, |shares, weight| {
         if random.random_bool(moved) {
             shares.fill(0.0);
