@@ -57,6 +57,29 @@ function writeWasm(name: string, { wasm, glue }: Packed): void {
   writeModule(`${name}-wasm.js`, glueFactory(glue));
 }
 
+/** The glue notices grown memory by its old buffer being detached, which only WebAssembly does. */
+const NEW_BUFFERS = {
+  ".byteLength === 0": ".buffer !== wasm.memory.buffer",
+  ".buffer.detached === true": ".buffer !== wasm.memory.buffer",
+};
+
+/** wasm2js copies all memory for each page that is added. This doubles it instead, up to 2 GB. */
+const DOUBLING_MEMORY = {
+  "var bufferView;": "var bufferView, usedPages;",
+  "return buffer.byteLength >> 16;": "return usedPages || buffer.byteLength >> 16;",
+  "if ((oldPages < newPages) && (newPages < 65536)) {":
+    "usedPages = newPages; if (newPages > buffer.byteLength >> 16) {",
+  "ArrayBuffer(newPages << 16)":
+    "ArrayBuffer(newPages > 32767 ? -1 : Math.max(newPages, Math.min(2 * oldPages, 32767)) << 16)",
+};
+
+function patched(generated: string, replacements: Record<string, string>): string {
+  return Object.entries(replacements).reduce((code, [from, to]) => {
+    if (!code.includes(from)) throw new TaskFailed(`The generated code no longer has ${from}`);
+    return code.replaceAll(from, to);
+  }, generated);
+}
+
 function writeJavaScript(name: string, { wasm, glue }: Packed): void {
   const [lowered, translated] = ["lowered.wasm", "core.js"].map((name) => join(STAGE, name));
   // The standard library comes compiled with these, whatever the flags.
@@ -65,12 +88,8 @@ function writeJavaScript(name: string, { wasm, glue }: Packed): void {
   runBin("binaryen", "wasm-opt", [wasm, ...features, ...lowering, "-o", lowered]);
   runBin("binaryen", "wasm2js", [lowered, ...features, "-O1", "--emscripten", "-o", translated]);
 
-  // The glue notices grown memory by its old buffer being detached, which only WebAssembly does.
-  const patched = [".byteLength === 0", ".buffer.detached === true"].reduce((code, check) => {
-    if (!code.includes(check)) throw new TaskFailed(`wasm-bindgen's glue no longer has ${check}.`);
-    return code.replaceAll(check, ".buffer !== wasm.memory.buffer");
-  }, glue);
-  const source = `export ${readFileSync(translated, "utf8")}\n${glueFactory(patched)}`;
+  const code = patched(readFileSync(translated, "utf8"), DOUBLING_MEMORY);
+  const source = `export ${code}\n${glueFactory(patched(glue, NEW_BUFFERS))}`;
   writeModule(`${name}-js.js`, source);
 }
 

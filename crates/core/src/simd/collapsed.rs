@@ -142,7 +142,9 @@ fn sweep_block<S: Simd>(
                 for v in 0..width {
                     let before = load(shares[v].map(f32::from));
                     let after = weights[v] * scale + before * (1.0 - stride);
-                    let rounded = after.max(zero).min(whole) + ROUNDER;
+                    // Only native code has a quick `max` and `min`.
+                    let after = after.simd_lt(zero).select(zero, after);
+                    let rounded = whole.simd_lt(after).select(whole, after) + ROUNDER;
                     let gain = (rounded - ROUNDER - before) * count;
                     shares[v] = rounded.to_bits().to_array().map(|bits| bits as u16);
                     (load(word[v].0) + gain).store_array(&mut word[v].0);
