@@ -30,7 +30,8 @@ describe.each(BACKENDS)("lda on %s", (backend) => {
   test.each([{}, { method: "online" }, { rule: "variational" }])(
     "recovers every planted topic on every seed: %j",
     async (options) => {
-      for (const seed of backend === "js" ? [1] : [1, 2, 3, 4]) {
+      // From the third on, these tempt a fit to spend a topic on the shared words.
+      for (const seed of backend === "js" ? [1] : [1, 2, 3, 15, 39, 104]) {
         const corpus = planted({ topics: 12, documents: 1200, seed });
         expect(
           worstMatch(corpus, await fit(texts(corpus), { k: 12, seed, ...options })),

@@ -14,7 +14,9 @@ use std::sync::Arc;
 /// Fewer than this could not outvote a mistake.
 const LEAST_SCOUTS: usize = 4;
 const MOST_SCOUTS: usize = 44;
-const PASSES: usize = 15;
+/// With more passes or a larger α, scouts agree to spend a topic on common words and merge two others.
+const PASSES: usize = 8;
+const MOST_ALPHA: f64 = 0.15;
 /// Larger than is usually learned, which makes scouts slower to freeze.
 const TOTAL_ALPHA: f64 = 5.4;
 /// The consensus counts as this share of the corpus in the first pass of the real fit.
@@ -49,7 +51,8 @@ impl Scouts {
         if count < LEAST_SCOUTS || topics == 1 {
             return None;
         }
-        let priors = Priors { alpha: Some((TOTAL_ALPHA / topics as f64).min(0.3)), eta: 0.01 };
+        let priors =
+            Priors { alpha: Some((TOTAL_ALPHA / topics as f64).min(MOST_ALPHA)), eta: 0.01 };
         let (seed, all): (u32, Arc<[u32]>) = (random.random(), documents.into());
         let scout = |stream| {
             let (bags, all) = (Arc::clone(bags), Arc::clone(&all));
