@@ -255,3 +255,149 @@ test("online topics of a corpus far larger than their start keep their rare word
   // Fifty plain batch passes, which lend no words, get 975.
   expect(fits[1].perplexity).toBeLessThan(0.95 * 975);
 });
+
+describe("the library takes rows as they come", () => {
+  const some = ROWS.slice(0, 300).map(({ id, text }) => ({ id, text }));
+  const wordsIn = async (data, options) => (await dtm(data, options)).vocabulary;
+  const sources = {
+    async *rows() {
+      yield* some;
+    },
+    async *"one object that is used again"() {
+      const row = {};
+      for (const next of some) yield Object.assign(row, next);
+    },
+    async *"one buffer that is used again"() {
+      const [bytes, buffer] = [Buffer.from(asLines(some)), Buffer.alloc(4096)];
+      for (let at = 0; at < bytes.length; at += 4096)
+        yield buffer.subarray(0, bytes.copy(buffer, 0, at));
+    },
+    async *texts() {
+      for (const { text } of some) yield text;
+    },
+    async *pages() {
+      yield* [some.slice(0, 100), [], some.slice(100)];
+    },
+    *"a plain generator"() {
+      yield* some;
+    },
+    "a file's bytes": () => createReadStream(save("some.csv", asCsv(some))),
+    "a file's text": () => createReadStream(save("some.csv", asCsv(some)), "utf8"),
+  };
+  test.each(Object.keys(sources))("%s", async (name) => {
+    for (const stream of [false, true])
+      expect(await wordsIn(sources[name](), { stream })).toEqual(await wordsIn(some));
+  });
+
+  test("a table can be read from them once, and keeps nested fields that are used again", async () => {
+    function* rows(row = { doc: {} }) {
+      for (row.doc.text of ["a", "b", "c"]) yield row;
+    }
+    expect(columnsOf(await readTable(rows()))).toEqual({ "doc.text": ["a", "b", "c"] });
+  });
+
+  test("a source's own fault is not taken for damaged gzip", async () => {
+    async function* failing() {
+      yield gzipSync(asLines(some)).subarray(0, 3000);
+      throw new Error("The connection was reset.");
+    }
+    await expect(readTable(failing())).rejects.toThrow("connection was reset");
+  });
+
+  test("an abort closes an endless source", async () => {
+    const stop = new AbortController();
+    let isClosed = false;
+    async function* endless() {
+      try {
+        for (;;) yield "some more words";
+      } finally {
+        isClosed = true;
+      }
+    }
+    setTimeout(() => stop.abort(new Error("enough")), 20);
+    await expect(lda(endless(), { signal: stop.signal })).rejects.toThrow("enough");
+    expect(isClosed).toBe(true);
+  });
+
+  test("what is no row gets a message", async () => {
+    async function* given(...items) {
+      yield* items;
+    }
+    await expect(dtm(given("words", 7))).rejects.toThrow("Row 2 must be an object");
+    await expect(dtm(given('{"text": "words"}'))).rejects.toThrow("JSON text");
+    const twice = given({ text: "a", "text ": "b" });
+    await expect(dtm(twice, { stream: true })).rejects.toThrow('Two columns are named "text"');
+  });
+});
+
+test("inspect counts the gaps of a large text part by part", async () => {
+  const text = "some words ".repeat(1000);
+  const rows = range(7000).map((row) => `${row},${row % 10 === 0 ? "" : `${row} ${text}`}\n`);
+  const { columns } = await inspect(`id,text\n${rows.join("")}`);
+  expect(columns[1]).toMatchObject({ type: "text", missing: 700 });
+});
+
+test("a result's many parts load each part of a column once, and only if asked", async () => {
+  const [table, loads] = [await readTable(FILE, { stream: true }), { id: 0, filler: 0 }];
+  for (const { name, parts } of table.columns.filter(({ name }) => name in loads)) {
+    for (const { bytes } of parts.map(({ values }) => values)) {
+      const { subarray } = bytes;
+      bytes.subarray = (...span) => {
+        loads[name]++;
+        return subarray(...span);
+      };
+    }
+  }
+  const options = { k: 150, method: "online", passes: 1, maxShare: 1, carry: "filler" };
+  const { documentTopics } = await lda(table, options);
+  const parts = [...documentTopics.parts()];
+  expect([parts.length, loads]).toEqual([5, { id: 0, filler: 0 }]);
+  expect(parts.flatMap(({ ids }) => ids)).toEqual(ROWS.map(({ id }) => id));
+  expect(loads).toEqual({ id: 3, filler: 0 });
+  const backwards = [...documentTopics.parts()].reverse().map(({ ids }) => ids);
+  expect(backwards.reverse()).toEqual(parts.map(({ ids }) => ids));
+});
+
+describe("the cache", () => {
+  test.runIf(existsSync("/proc/self/fd"))(
+    "of many small results takes few open files",
+    async () => {
+      const [before, content, results] = [
+        readdirSync("/proc/self/fd").length,
+        asLines(ROWS.slice(0, 200)),
+        [],
+      ];
+      while (results.length < 30) results.push(await dtm(content, { stream: true }));
+      expect(readdirSync("/proc/self/fd").length).toBeLessThan(before + 3);
+    },
+  );
+
+  test("leaves no file, even while it is in use and after a kill", async () => {
+    const TMPDIR = join(folder, "temporary");
+    mkdirSync(TMPDIR);
+    const child = spawn(process.execPath, [CLI, "dtm", "-", "--stream"], {
+      env: { ...process.env, TMPDIR },
+    });
+    // The pipe is small, so all but the end of this has been read when the write returns.
+    await new Promise((done) => child.stdin.write(readFileSync(FILE, "utf8").repeat(2), done));
+    expect(readdirSync(TMPDIR)).toEqual([]);
+    child.kill("SIGKILL");
+    await once(child, "exit");
+    expect(readdirSync(TMPDIR)).toEqual([]);
+  });
+
+  test("that cannot be written gets a message with the remedy", () => {
+    const env = { ...process.env, TMPDIR: join(folder, "absent") };
+    const { status, stderr } = cli(["dtm", FILE, "--stream"], { env });
+    expect([status, stderr]).toEqual([
+      1,
+      expect.stringMatching(/absent could not be written.*TMPDIR/),
+    ]);
+  });
+
+  test.each(["native", "wasm"])("and so does the core's, on %s", async (backend) => {
+    vi.stubEnv("TMPDIR", join(folder, "absent"));
+    const failed = dtm(ON_DISK, { backend }).finally(() => vi.unstubAllEnvs());
+    await expect(failed).rejects.toThrow(/absent could not be written.*TMPDIR/);
+  });
+});
