@@ -275,7 +275,7 @@ test("errors of thousands of word rates wait to be asked for, or for a three-ste
   ]);
   expect(warnings).toContainEqual(expect.stringMatching(/no standard errors.*Give --se/));
   // Three-step errors would be too small without them.
-  const options = { items, text: "note", maxWords: 400, k: 3, starts: 2 };
+  const options = { items, text: "note", minCount: 5, maxWords: 1100, k: 3, starts: 2 };
   expect((await lca(rows, options)).fits[0].sharesSe).toBeNull();
   const related = await lca(rows, { ...options, outcomes: "state_1" });
   expect(related.fits[0].sharesSe).toHaveLength(3);

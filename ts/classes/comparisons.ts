@@ -7,7 +7,6 @@ import { type Dataset, hold } from "./dataset.js";
 import {
   areErrorsCheap,
   chiSquaredTest,
-  ERROR_ALLOWANCE,
   MOST_PARAMETERS,
   type Solved,
   solutionOf,
@@ -119,7 +118,7 @@ export async function invarianceTest(
 
   const isAffordable = fit.scaling
     ? parameters <= MOST_PARAMETERS
-    : areErrorsCheap(rival, sizes, parameters, ERROR_ALLOWANCE.selected * effort);
+    : areErrorsCheap(rival, sizes, parameters, effort, "selected");
   const errors =
     best && fit.sharesSe && isAffordable
       ? await standardErrors(

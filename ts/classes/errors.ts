@@ -1,20 +1,23 @@
 // Standard errors, and when they are worth their time.
 import type { Engine } from "../engine/engine.js";
 import type { Errors, Estimates, Solution } from "../engine/generated/protocol.js";
-import { firstSteps, passCost } from "./cost.js";
+import { firstSteps, passCost, VALUES_PER_SECOND } from "./cost.js";
 import type { Held } from "./dataset.js";
 import type { Structure } from "./model.js";
 import type { ChiSquaredTest } from "./tests.js";
 
 /** The information matrix of this many takes 400 MB. */
 export const MOST_PARAMETERS = 10_000;
-/** In values read: a few hundredths of a second. */
-const NEGLIGIBLE = 1e8;
 /** Measured: of a pass, for a parameter of an item, and of a value read, for each step of the inverse. */
 const ITEM_SHARE = 1 / 4;
 const INVERSE_SHARE = 1 / 12;
-/** The passes that errors may take unasked, for each of the search's. */
-export const ERROR_ALLOWANCE = { selected: 1.5, other: 0.25 };
+/** What errors may cost unasked: this share of the search, or about this long. */
+const ALLOWANCES = {
+  selected: { share: 1.5, seconds: 0.7 },
+  other: { share: 0.25, seconds: 0.03 },
+};
+
+export type ModelRole = keyof typeof ALLOWANCES;
 
 /** One maximum of some data. */
 export interface Solved {
@@ -32,18 +35,21 @@ function hasOnlyItems({ variables, group, bases }: Structure): boolean {
   return isPlain && variables[0].sets.every(({ family }) => family === "categorical");
 }
 
-/** Whether errors take no longer than this many passes, or too little time to notice. */
+/** `effort` is the passes that the search took. */
 export function areErrorsCheap(
   data: Held & { clusters?: unknown },
   sizes: number[],
   parameters: number,
-  passes: number,
+  effort: number,
+  role: ModelRole,
 ): boolean {
   const pass = passCost(data, sizes);
   const columns = parameters * pass * (hasOnlyItems(data.structure) ? ITEM_SHARE : 1);
   const sandwich = data.clusters ? 2 * parameters * pass + parameters ** 3 : 0;
   const cost = columns + INVERSE_SHARE * parameters ** 3 + sandwich;
-  return parameters <= MOST_PARAMETERS && cost <= Math.max(NEGLIGIBLE, passes * pass);
+  const { share, seconds } = ALLOWANCES[role];
+  const allowed = Math.max(share * effort * pass, seconds * VALUES_PER_SECOND);
+  return parameters <= MOST_PARAMETERS && cost <= allowed;
 }
 
 /**

@@ -7,7 +7,7 @@ import { bootstrapTest } from "./comparisons.js";
 import { isSparse } from "./cost.js";
 import type { Dataset } from "./dataset.js";
 import { edgeWarnings, fitWarnings, whyImpossible, whyNoSolution } from "./diagnostics.js";
-import { areErrorsCheap, ERROR_ALLOWANCE, MOST_PARAMETERS, solutionOf } from "./errors.js";
+import { areErrorsCheap, MOST_PARAMETERS, type ModelRole, solutionOf } from "./errors.js";
 import { describeFit, type Fitted, type Found } from "./fit.js";
 import { hasFullTable } from "./goodness.js";
 import type { ClassOptions } from "./options.js";
@@ -59,8 +59,8 @@ export async function scanSizes(
     );
   }
   const tableFit = hasFullTable(data);
-  const wantsErrors = ({ sizes, freeParameters, search }: Found, allowance: number): boolean =>
-    options.se ?? areErrorsCheap(data, sizes, freeParameters, allowance * search.effort);
+  const wantsErrors = ({ sizes, freeParameters, search }: Found, role: ModelRole): boolean =>
+    options.se ?? areErrorsCheap(data, sizes, freeParameters, search.effort, role);
   const [all, refusals, skips] = [[] as Fitted[], [] as string[], [] as string[]];
   const end = ks.findIndex((k, index) => whyImpossible(data, k, "", data.freeParameters[index]));
   const sideBySide = engine.hasCluster ? ks.slice(0, end < 0 ? undefined : end) : [];
@@ -77,8 +77,7 @@ export async function scanSizes(
     const sized = found && { ...found, freeParameters };
     // Errors of word rates take long enough that only the selected model gets them unasked.
     const errors =
-      sized !== undefined &&
-      (isSparse(data) ? options.se === true : wantsErrors(sized, ERROR_ALLOWANCE.other));
+      sized !== undefined && (isSparse(data) ? options.se === true : wantsErrors(sized, "other"));
     const fitted = sized && (await describeFit(data, sized, { errors, tableFit }));
     // When starts collapse, the few that do not may just never have told their classes apart.
     if (!fitted || (search.collapse && !hasSeparateClasses(fitted.fit))) {
@@ -105,7 +104,7 @@ export async function scanSizes(
   // Without the model's errors, those of a three-step analysis would be too small.
   const hasThirdStep = data.columns.predictors.length + data.columns.outcomes.length > 0;
   const needsErrors = hasThirdStep && (options.se ?? all[at].freeParameters <= MOST_PARAMETERS);
-  if (!all[at].fit.sharesSe && (needsErrors || wantsErrors(all[at], ERROR_ALLOWANCE.selected))) {
+  if (!all[at].fit.sharesSe && (needsErrors || wantsErrors(all[at], "selected"))) {
     const { bootstrap } = all[at].fit;
     all[at] = await describeFit(data, all[at], { errors: true, tableFit });
     all[at].fit.bootstrap = bootstrap;
