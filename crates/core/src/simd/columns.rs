@@ -1,7 +1,7 @@
 use super::elementwise::{exp, split_power, vectorised};
 use super::grid::CacheLine;
 use super::{Grid, OCTET, Vector};
-use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
+use fearless_simd::{Simd, f64x8, prelude::*};
 use std::f64::consts::LN_2;
 
 /// A matrix held column by column, so that the lanes of a vector hold different rows. That suits
@@ -46,7 +46,7 @@ impl Columns {
 
     pub fn read(&mut self, grid: &Grid) {
         self.reshape(grid.classes(), grid.rows());
-        dispatch!(Level::new(), simd => match grid.stride() {
+        with_simd!(simd => match grid.stride() {
             2 => read::<_, 2>(simd, grid, self),
             4 => read::<_, 4>(simd, grid, self),
             _ => read::<_, 8>(simd, grid, self),
@@ -54,7 +54,7 @@ impl Columns {
     }
 
     pub fn write(&self, grid: &mut Grid) {
-        dispatch!(Level::new(), simd => match grid.stride() {
+        with_simd!(simd => match grid.stride() {
             2 => write::<_, 2>(simd, self, grid),
             4 => write::<_, 4>(simd, self, grid),
             _ => write::<_, 8>(simd, self, grid),
@@ -74,7 +74,7 @@ impl Columns {
     /// Turns logarithms into numbers of which each row's largest is 1, and none is below
     /// e^`lowest`. Adds what it subtracted to `logs`.
     pub fn exponentiate(&mut self, lowest: f64, logs: &mut [f64]) {
-        dispatch!(Level::new(), simd => {
+        with_simd!(simd => {
             for (at, logs) in logs.chunks_exact_mut(OCTET).enumerate() {
                 let mut largest = self.octets[at].get(simd);
                 for other in across(at + self.height, self) {
@@ -95,7 +95,7 @@ impl Columns {
 
     /// Makes each row sum to 1.
     pub fn normalise(&mut self) {
-        dispatch!(Level::new(), simd => {
+        with_simd!(simd => {
             for at in 0..self.height {
                 let total = self.total(simd, at);
                 self.scale(at, f64x8::splat(simd, 1.0) / total);
@@ -105,7 +105,7 @@ impl Columns {
 
     /// Brings each row's sum near 1 with a power of two, and adds the logarithm of that to `logs`.
     pub fn rescale(&mut self, logs: &mut [f64]) {
-        dispatch!(Level::new(), simd => {
+        with_simd!(simd => {
             for (at, logs) in logs.chunks_exact_mut(OCTET).enumerate() {
                 let (power, inverse) = split_power(self.total(simd, at));
                 self.scale(at, inverse);
@@ -201,7 +201,7 @@ pub fn combine(to: &mut [f64], with: &[f64], change: impl Fn(f64, f64) -> f64) {
 
 /// Sets `differences` to `a · b · shares − c · shares`, and returns the sums of those two products.
 pub fn compare_products([a, b, c, shares]: [&[f64]; 4], differences: &mut [f64]) -> [f64; 2] {
-    dispatch!(Level::new(), simd => {
+    with_simd!(simd => {
         let [mut firsts, mut seconds] = [f64x8::splat(simd, 0.0); 2];
         for at in (0..differences.len()).step_by(OCTET) {
             let share = f64x8::read(simd, shares, at);

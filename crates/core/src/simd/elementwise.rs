@@ -1,5 +1,5 @@
 use super::Vector;
-use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
+use fearless_simd::{Simd, f64x8, prelude::*};
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
 /// Adding this to a small number rounds it, and leaves the integer in the low bits.
@@ -51,7 +51,7 @@ pub(super) fn ln<S: Simd>(x: f64x8<S>) -> f64x8<S> {
 
 /// Replaces normal positive numbers by their natural logarithms.
 pub fn ln_in_place(values: &mut [f64]) {
-    dispatch!(Level::new(), simd => {
+    with_simd!(simd => {
         let (whole, rest) = values.as_chunks_mut::<8>();
         for chunk in whole {
             ln(f64x8::load_array(simd, *chunk)).store_array(chunk);
@@ -65,7 +65,7 @@ pub fn ln_in_place(values: &mut [f64]) {
 }
 
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    dispatch!(Level::new(), simd => {
+    with_simd!(simd => {
         let mut lanes = f64x8::splat(simd, 0.0);
         for (a, b) in a.chunks_exact(8).zip(b.chunks_exact(8)) {
             lanes += f64x8::read(simd, a, 0) * f64x8::read(simd, b, 0);
@@ -87,7 +87,7 @@ pub fn add_scaled(to: &mut [f64], factor: f64, from: &[f64]) {
 /// must be marked `#[inline(always)]`.
 #[inline(always)]
 pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    dispatch!(Level::new(), _simd => work())
+    with_simd!(_simd => work())
 }
 
 #[cfg(test)]
@@ -100,7 +100,7 @@ mod tests {
 
         #[test]
         fn exp_equals_libm(x in LOWEST_EXPONENT..=0.0) {
-            let ours = dispatch!(Level::new(), simd => exp(f64x8::splat(simd, x))[0]);
+            let ours = with_simd!(simd => exp(f64x8::splat(simd, x))[0]);
             prop_assert!((ours / libm::exp(x) - 1.0).abs() < 1e-14);
         }
 

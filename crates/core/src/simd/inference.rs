@@ -139,7 +139,7 @@ pub fn add_scaled_rows(
     terms: impl Iterator<Item = (usize, usize, f32)>,
 ) {
     let width = to.width();
-    fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
+    with_simd!(simd => {
         for (row, from_row, factor) in terms {
             for (to, from) in to.vectors_mut(row, width).iter_mut().zip(from.vectors(from_row, width)) {
                 (f32x8::load_array(simd, to.0) + f32x8::load_array(simd, from.0) * factor).store_array(&mut to.0);

@@ -3,17 +3,28 @@
 //! Kernels put the classes or topics of one row in the lanes of a vector. Those for classes work on a
 //! *quad* of four rows at once, so that four chains of arithmetic overlap.
 
+/// Runs the body with the machine's best instruction set.
+macro_rules! with_simd {
+    ($simd:ident => $body:expr) => {
+        fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => {
+            $crate::simd::apart(#[inline(always)] || $body)
+        })
+    };
+}
+
 /// Calls a kernel with the vector type that suits a [`Grid`] of this stride.
 macro_rules! by_stride {
     ($stride:expr, $kernel:ident $(::<$($flag:tt),*>)? ($($argument:expr),*)) => {{
-        use fearless_simd::{Level, dispatch, f64x2, f64x4, f64x8};
-        dispatch!(Level::new(), simd => match $stride {
-            2 => $kernel::<_, f64x2<_> $($(, $flag)*)?>(simd, $($argument),*),
-            4 => $kernel::<_, f64x4<_> $($(, $flag)*)?>(simd, $($argument),*),
-            // The same kernel, in which the compiler now knows the stride.
-            8 => $kernel::<_, f64x8<_> $($(, $flag)*)?>(simd, $($argument),*),
-            _ => $kernel::<_, f64x8<_> $($(, $flag)*)?>(simd, $($argument),*),
-        })
+        use fearless_simd::{f64x2, f64x4, f64x8};
+        match $stride {
+            2 => with_simd!(simd => $kernel::<_, f64x2<_> $($(, $flag)*)?>(simd, $($argument),*)),
+            4 => with_simd!(simd => $kernel::<_, f64x4<_> $($(, $flag)*)?>(simd, $($argument),*)),
+            _ => with_simd!(simd => match $stride {
+                // The same kernel, in which the compiler now knows the stride.
+                8 => $kernel::<_, f64x8<_> $($(, $flag)*)?>(simd, $($argument),*),
+                _ => $kernel::<_, f64x8<_> $($(, $flag)*)?>(simd, $($argument),*),
+            }),
+        }
     }};
 }
 
@@ -98,4 +109,11 @@ fn prefetch<T>(values: &[T], at: usize) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().wrapping_add(at).cast());
     }
+}
+
+/// Keeps a kernel a function of its own in JavaScript, whose engines do not optimise very long ones.
+#[cfg_attr(all(target_family = "wasm", not(target_feature = "simd128")), inline(never))]
+#[cfg_attr(any(not(target_family = "wasm"), target_feature = "simd128"), inline(always))]
+fn apart<T>(kernel: impl FnOnce() -> T) -> T {
+    kernel()
 }

@@ -3,7 +3,7 @@
 
 use super::topic_rows::{LANES, TopicRows};
 use crate::topics::fast_math::exp;
-use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, prelude::*};
 
 /// A centre word, and then its negative samples.
 pub const TARGETS: usize = 6;
@@ -21,7 +21,7 @@ pub fn learn_window(
     window: &Window,
     steps: &mut Vec<[f32; LANES]>,
 ) {
-    dispatch!(Level::new(), simd => {
+    with_simd!(simd => {
         find_steps(simd, inputs, outputs, window, steps);
         take_steps(simd, inputs, outputs, window, steps);
     });
@@ -104,7 +104,7 @@ impl TopicRows {
     pub fn dot(&self, row: usize, other: &Self, other_row: usize) -> f32 {
         let (ours, theirs) =
             (self.vectors(row, self.width()), other.vectors(other_row, self.width()));
-        dispatch!(Level::new(), simd => {
+        with_simd!(simd => {
             let mut sum = f32x8::splat(simd, 0.0);
             for (ours, theirs) in ours.iter().zip(theirs) {
                 sum += f32x8::load_array(simd, ours.0) * f32x8::load_array(simd, theirs.0);

@@ -1,5 +1,5 @@
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 use serde::{Deserialize, Serialize};
 
 pub(super) const LANES: usize = 8;
@@ -141,7 +141,7 @@ impl TopicRows {
         let of_columns = |first: usize| {
             let columns = first..self.topics.min(first + LANES);
             let mut products = vec![vec![0.0; width * LANES]; columns.len()];
-            dispatch!(Level::new(), simd => {
+            with_simd!(simd => {
                 for start in (0..self.len()).step_by(STRETCH) {
                     for vector in 0..width {
                         let mut sums = [f32x8::splat(simd, 0.0); LANES];
@@ -171,7 +171,7 @@ impl TopicRows {
 /// compiler unrolls the loops over them and keeps them in registers.
 macro_rules! by_width {
     ($width:expr, $kernel:ident::<$rows:tt>($($argument:expr),*)) => {
-        fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
+        with_simd!(simd => {
             let zero = fearless_simd::f32x8::splat(simd, 0.0);
             match $width {
                 // JavaScript engines do not optimise a function as long as all these together.

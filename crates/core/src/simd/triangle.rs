@@ -1,5 +1,5 @@
 use super::{QUAD, Vector};
-use fearless_simd::{Level, dispatch, f64x8};
+use fearless_simd::f64x8;
 
 /// Adds `factor · u·uᵀ`, for each `(u, factor)`, to consecutive rows of a lower triangle.
 pub fn add_outer_products(rows: &mut [Vec<f64>], terms: &[(Vec<f64>, f64)]) {
@@ -15,7 +15,7 @@ pub fn add_outer_products(rows: &mut [Vec<f64>], terms: &[(Vec<f64>, f64)]) {
     let octets = (0..(first + rows.len()) / 8)
         .flat_map(|octet| terms.iter().map(move |(u, _)| u.as_chunks::<8>().0[octet]));
     let octets = Vec::from_iter(octets);
-    dispatch!(Level::new(), simd => {
+    with_simd!(simd => {
         for (quad, factors) in rows.chunks_mut(QUAD).zip(factors.chunks(terms.len())) {
             let whole = quad[0].len() / 8 * 8;
             for (at, octets) in (0..whole).step_by(8).zip(octets.chunks(terms.len())) {
