@@ -415,3 +415,15 @@ test("intervals equal tabulated values and a worked regression", () => {
     interval: [expect.closeTo(1.1 - margin, 5), expect.closeTo(1.1 + margin, 5)],
   });
 });
+
+test("among forty topics, none is given up for one of the shared words", async () => {
+  for (const seed of [1, 2]) {
+    const corpus = planted({ topics: 40, documents: 2400, seed });
+    const { model } = await lda(texts(corpus), { maxShare: 1, k: 40, seed });
+    // A planted topic has four fifths of its mass on 30 words of its own.
+    const owners = distributions(model, corpus.words).map((found) =>
+      range(40).findIndex((topic) => sum(found.slice(30 * topic, 30 * topic + 30)) > 0.6),
+    );
+    expect(owners.toSorted((a, b) => a - b)).toEqual(range(40));
+  }
+});

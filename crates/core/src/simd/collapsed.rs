@@ -54,7 +54,9 @@ pub struct Sweep<'a> {
 impl Block {
     /// Gives every token no topic at all.
     pub fn reset(&mut self, topics: usize) {
-        self.shares = vec![[0; LANES]; self.entries.len() * topics.div_ceil(LANES)];
+        // Unlike `vec!`, this writes to each page, which would else fault twice in the first sweep.
+        self.shares.clear();
+        self.shares.resize(self.entries.len() * topics.div_ceil(LANES), [0; LANES]);
     }
 
     /// Updates every entry. Returns each topic's growth, and the total change in the documents.

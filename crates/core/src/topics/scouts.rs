@@ -16,6 +16,9 @@ const LEAST_SCOUTS: usize = 4;
 const MOST_SCOUTS: usize = 44;
 /// With more passes or a larger α, scouts agree to spend a topic on common words and merge two others.
 const PASSES: usize = 8;
+/// Among more topics than this they do so sooner, and get fewer passes.
+const MANY_TOPICS: usize = 20;
+const PASSES_FOR_MANY_TOPICS: usize = 6;
 const MOST_ALPHA: f64 = 0.15;
 /// Larger than is usually learned, which makes scouts slower to freeze.
 const TOTAL_ALPHA: f64 = 5.4;
@@ -45,8 +48,9 @@ impl Scouts {
         let documents = bags.documents();
         let sample_size = sample_size(documents.len(), topics);
         let share = sample_size as f64 / documents.len() as f64;
+        let passes = if topics > MANY_TOPICS { PASSES_FOR_MANY_TOPICS } else { PASSES };
         // Clamped first, because the JavaScript back end does not saturate casts.
-        let affordable = (allowance / (share * PASSES as f64)).min(MOST_SCOUTS as f64) as usize;
+        let affordable = (allowance / (share * passes as f64)).min(MOST_SCOUTS as f64) as usize;
         let count = affordable.min(MOST_POOLED_TOPICS / topics);
         if count < LEAST_SCOUTS || topics == 1 {
             return None;
@@ -62,8 +66,8 @@ impl Scouts {
                 let mut fit = BatchFit::at_random(&bags, &sample, topics, priors, random);
                 move || {
                     fit.advance()?;
-                    fit.is_settling = fit.passes + 1 == PASSES;
-                    (fit.passes == PASSES).then(|| findings(&fit))
+                    fit.is_settling = fit.passes + 1 == passes;
+                    (fit.passes == passes).then(|| findings(&fit))
                 }
             })
         };
