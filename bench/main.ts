@@ -1,4 +1,5 @@
 // npm run bench [-- PART...] [--peers]. Prints Markdown, and fails if a peer finds a better solution.
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -46,19 +47,26 @@ const { values, positionals } = parseArgs({
   options: { peers: { type: "boolean", default: false } },
   allowPositionals: true,
 });
-const asked = (positionals.length > 0 ? positionals : Object.keys(PARTS)).flatMap((name) => {
-  const parts = all.get(name);
-  if (!parts)
-    throw new Error(`There is no part "${name}". Choose from ${[...all.keys()].join(", ")}.`);
-  return parts;
-});
+const names = positionals.length > 0 ? positionals : Object.keys(PARTS);
+const unknown = names.find((name) => !all.has(name));
+if (unknown)
+  throw new Error(`There is no part "${unknown}". Choose from ${[...all.keys()].join(", ")}.`);
 const hasPeers = values.peers;
 if (hasPeers) installPeers();
-const scratch = mkdtempSync(join(tmpdir(), "latentkit-bench-"));
-try {
-  console.log(`${cpus()[0].model}, ${availableParallelism()} processors, Node ${process.version}.`);
-  if (!hasPeers) console.log("Add --peers to compare with other programs.");
-  for (const part of asked) await part({ hasPeers, scratch });
-} finally {
-  rmSync(scratch, { recursive: true });
+
+if (names.length > 1) {
+  // Each in a process of its own, so that its memory is not counted for the next.
+  for (const name of names) {
+    const args = [...process.execArgv, process.argv[1], name, ...(hasPeers ? ["--peers"] : [])];
+    if (spawnSync(process.execPath, args, { stdio: "inherit" }).status !== 0) process.exitCode = 1;
+  }
+} else {
+  const scratch = mkdtempSync(join(tmpdir(), "latentkit-bench-"));
+  const machine = `${cpus()[0].model}, ${availableParallelism()} processors, Node ${process.version}`;
+  console.log(`\n## ${names[0]}\n\n${machine}.${hasPeers ? "" : " --peers adds other programs."}`);
+  try {
+    for (const part of all.get(names[0]) ?? []) await part({ hasPeers, scratch });
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
 }
