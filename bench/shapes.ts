@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
 import { ROOT } from "../scripts/shell.js";
+import { optionName } from "../ts/engine/options.js";
 import { CHROMIUM, hostFolder } from "./chromium.js";
 import { built, type Cost, timeCommand, timeCommandWithin } from "./ours.js";
 import { printTable, time } from "./print.js";
@@ -28,12 +29,9 @@ export interface Shape {
 const LONGEST_SECONDS = 20;
 
 function argumentsOf({ command, files, options, base }: Analysis, out: string): string[] {
-  const flags = Object.entries({ ...options, ...(base && { base }) }).flatMap(([name, values]) => {
-    const words = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-    return [values]
-      .flat()
-      .flatMap((value) => [`${name.length > 1 ? "--" : "-"}${words}`, `${value}`]);
-  });
+  const flags = Object.entries({ ...options, ...(base && { base }) }).flatMap(([name, values]) =>
+    [values].flat().flatMap((value) => [optionName(name), `${value}`]),
+  );
   return [command, ...files, ...flags, ...(command === "inspect" ? [] : ["--out", out, "--force"])];
 }
 
